@@ -24,12 +24,13 @@ package driver
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"go/ast"
 	"go/token"
 	"go/types"
 	"slices"
+	"sync"
 
-	"golang.org/x/sync/errgroup"
 	"golang.org/x/tools/go/analysis"
 
 	"example.com/govet-escape/internal/finding"
@@ -104,22 +105,11 @@ func Run(ctx context.Context, config Config) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	gocmd, err := newGoCommand(config)
-	if err != nil {
-		return nil, err
-	}
-	defer gocmd.close()
-
-	r := &run{config: config, plan: plan, gocmd: gocmd}
-	graph, err := r.prepare(ctx)
-	if err == nil {
-		err = r.schedule(ctx, graph.nodes)
-	}
+	result, err := analyse(ctx, config, plan)
 	if err := cmp.Or(ctx.Err(), err); err != nil {
 		return nil, err
 	}
-	r.store.trim()
-	return r.collect(graph), nil
+	return result, nil
 }
 
 // A run is what the packages of one call of [Run] share.
@@ -127,49 +117,51 @@ type run struct {
 	config Config
 	plan   *plan
 	gocmd  *goCommand
-	env    goEnv
 	target target.Target
 	sizes  types.Sizes
 	store  store
 	salt   digest // of what every cache key depends on
 }
 
-// prepare loads the import graph and all else that precedes the first package.
-func (r *run) prepare(ctx context.Context) (*graph, error) {
-	var (
-		group   errgroup.Group
-		loaded  *graph
-		loadErr error
-	)
-	group.Go(func() error {
-		loaded, loadErr = load(ctx, r.gocmd, r.config)
-		return nil
-	})
-	group.Go(func() error {
-		r.store = openStore(r.config.CacheDir)
-		return nil
-	})
-	group.Go(func() (err error) {
-		if r.env, err = r.gocmd.env(ctx); err != nil {
-			return err
-		}
-		if r.target, err = target.New(r.env.GOOS, r.env.GOARCH, r.env.GOVERSION); err != nil {
-			return err
-		}
-		return toolchain.Check(r.env.GOVERSION)
-	})
-	if err := cmp.Or(group.Wait(), loadErr); err != nil {
+func analyse(ctx context.Context, config Config, plan *plan) (*Result, error) {
+	r := &run{config: config, plan: plan}
+	var opening sync.WaitGroup
+	opening.Go(func() { r.store = openStore(config.CacheDir) })
+	defer opening.Wait()
+
+	var err error
+	if r.gocmd, err = newGoCommand(ctx, config); err != nil {
 		return nil, err
 	}
-	r.sizes = types.SizesFor("gc", r.env.GOARCH)
+	defer r.gocmd.close()
+	env := r.gocmd.env
+	if err := toolchain.Check(env.GOVERSION); err != nil {
+		return nil, err
+	}
+	if r.target, err = target.New(env.GOOS, env.GOARCH, env.GOVERSION); err != nil {
+		return nil, err
+	}
+	if r.sizes = types.SizesFor("gc", env.GOARCH); r.sizes == nil {
+		return nil, fmt.Errorf("unknown GOARCH %q", env.GOARCH)
+	}
+	graph, err := r.gocmd.load(ctx, config.Patterns, config.Tests)
+	if err != nil {
+		return nil, err
+	}
+	r.scan(graph.nodes)
+
+	opening.Wait()
 	r.salt = r.newSalt()
-	r.scan(loaded.nodes)
-	return loaded, nil
+	if err := r.schedule(ctx, graph.nodes); err != nil {
+		return nil, err
+	}
+	r.store.trim()
+	return r.collect(graph), nil
 }
 
 func (r *run) collect(g *graph) *Result {
 	result := &Result{Target: r.target, Errors: g.errors, Packages: len(g.nodes)}
-	if notice := toolchain.Notice(r.env.GOVERSION); notice != "" {
+	if notice := toolchain.Notice(r.gocmd.env.GOVERSION); notice != "" {
 		result.Notices = append(result.Notices, notice)
 	}
 	for _, n := range g.nodes {

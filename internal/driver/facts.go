@@ -121,6 +121,9 @@ func (p *plan) decodeFacts(encoded []byte, pkg *types.Package) (*factSet, error)
 		}
 		var object types.Object
 		if len(path) > 0 {
+			if pkg == nil {
+				return nil, errors.New("an object fact among package facts")
+			}
 			var err error
 			if object, err = objectpath.Object(pkg, objectpath.Path(path)); err != nil {
 				continue // the exported types do not lead to it

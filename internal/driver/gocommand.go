@@ -10,7 +10,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -22,10 +21,12 @@ type goCommand struct {
 	dir        string // absolute
 	settings   []string
 	buildFlags []string
+	env        goEnv
+	overlay    map[string][]byte
 	scratch    string // holds the overlay's files, if any
 }
 
-func newGoCommand(config Config) (*goCommand, error) {
+func newGoCommand(ctx context.Context, config Config) (*goCommand, error) {
 	dir, err := filepath.Abs(config.Dir)
 	if err != nil {
 		return nil, err
@@ -35,36 +36,14 @@ func newGoCommand(config Config) (*goCommand, error) {
 	if config.Tags != "" {
 		g.buildFlags = append(g.buildFlags, "-tags="+config.Tags)
 	}
-	if len(config.Overlay) > 0 {
-		if err := g.writeOverlay(config.Overlay); err != nil {
-			g.close()
-			return nil, fmt.Errorf("writing the overlay: %w", err)
-		}
+	if err := g.readEnv(ctx); err != nil {
+		return nil, err
+	}
+	if err := g.useOverlay(config.Overlay); err != nil {
+		g.close()
+		return nil, fmt.Errorf("overlay: %w", err)
 	}
 	return g, nil
-}
-
-func (g *goCommand) writeOverlay(overlay map[string][]byte) (err error) {
-	if g.scratch, err = os.MkdirTemp("", "govet-escape-overlay-"); err != nil {
-		return err
-	}
-	replace := map[string]string{}
-	for name, content := range overlay {
-		replace[name] = ""
-		if content != nil {
-			replace[name] = filepath.Join(g.scratch, strconv.Itoa(len(replace))+"-"+filepath.Base(name))
-			if err := os.WriteFile(replace[name], content, 0o600); err != nil {
-				return err
-			}
-		}
-	}
-	index, err := json.Marshal(struct{ Replace map[string]string }{replace})
-	if err != nil {
-		return err
-	}
-	name := filepath.Join(g.scratch, "overlay.json")
-	g.buildFlags = append(g.buildFlags, "-overlay="+name)
-	return os.WriteFile(name, index, 0o600)
 }
 
 func (g *goCommand) close() {
@@ -99,23 +78,22 @@ func (g *goCommand) run(ctx context.Context, args ...string) (stdout []byte, std
 	return nil, "", fmt.Errorf("go %s: %w", args[0], err)
 }
 
-// goEnv is the part of `go env` that can change a result while the lists of
-// files stay the same.
+// goEnv is the part of `go env` that go list does not show.
 type goEnv struct {
-	GOOS, GOARCH, GOVERSION, GOEXPERIMENT string
+	GOOS, GOARCH, GOVERSION, GOEXPERIMENT, GOFLAGS, GOMOD string
 
 	CC       string
 	CFlags   string `json:"CGO_CFLAGS"`
 	CPPFlags string `json:"CGO_CPPFLAGS"`
 }
 
-func (g *goCommand) env(ctx context.Context) (goEnv, error) {
-	var env goEnv
-	stdout, _, err := g.run(ctx, "env", "-json", "GOOS", "GOARCH", "GOVERSION", "GOEXPERIMENT", "CC", "CGO_CFLAGS", "CGO_CPPFLAGS")
+func (g *goCommand) readEnv(ctx context.Context) error {
+	stdout, _, err := g.run(ctx, "env", "-json",
+		"GOOS", "GOARCH", "GOVERSION", "GOEXPERIMENT", "GOFLAGS", "GOMOD", "CC", "CGO_CFLAGS", "CGO_CPPFLAGS")
 	if err != nil {
-		return env, err
+		return err
 	}
-	return env, json.Unmarshal(stdout, &env)
+	return json.Unmarshal(stdout, &g.env)
 }
 
 // A listed is a package as go list describes it.

@@ -1,10 +1,8 @@
 package driver
 
 import (
-	"context"
 	"fmt"
 	"os"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
@@ -19,6 +17,11 @@ import (
 type graph struct {
 	nodes  []*node // each after its imports
 	errors []Error // of patterns
+}
+
+// add puts other beside g. They share no nodes, even for the same package.
+func (g *graph) add(other *graph) {
+	g.nodes, g.errors = append(g.nodes, other.nodes...), append(g.errors, other.errors...)
 }
 
 // A node is one package. The worker that processes it writes its fields, and
@@ -59,70 +62,9 @@ func (n *node) wanted(findings []finding.Finding) []finding.Finding {
 	})
 }
 
-// adHocPackage is go list's name for a package made of files on its command line.
-const adHocPackage = "command-line-arguments"
-
-func load(ctx context.Context, gocmd *goCommand, config Config) (*graph, error) {
-	var patterns, files []string
-	for _, pattern := range config.Patterns {
-		if isGoFile(gocmd.abs(pattern), config.Overlay) {
-			files = append(files, gocmd.abs(pattern))
-		} else {
-			patterns = append(patterns, pattern)
-		}
-	}
-	if len(files) == 0 {
-		return list(ctx, gocmd, patterns, config.Tests)
-	}
-	if len(patterns) > 0 {
-		return nil, fmt.Errorf("name either Go files or packages, not both: %s is not a Go file", patterns[0])
-	}
-
-	for _, file := range files {
-		patterns = append(patterns, filepath.Dir(file))
-	}
-	tests := config.Tests || slices.ContainsFunc(files, func(file string) bool { return strings.HasSuffix(file, "_test.go") })
-	if g, err := list(ctx, gocmd, patterns, tests); err == nil && g.restrict(files) {
-		return g, nil
-	}
-	// Files outside any module, or tagged "ignore", are a package of their own.
-	return list(ctx, gocmd, files, tests)
-}
-
-func isGoFile(name string, overlay map[string][]byte) bool {
-	if !strings.HasSuffix(name, ".go") {
-		return false
-	}
-	info, err := os.Stat(name) // an import path may end in .go too
-	return overlay[name] != nil || err == nil && !info.IsDir()
-}
-
-// restrict limits the findings to files, and reports whether each is in a root.
-func (g *graph) restrict(files []string) bool {
-	covered := map[string]bool{}
-	for _, n := range g.nodes {
-		if n.root {
-			n.only = files
-			for _, name := range n.paths(n.GoFiles, n.CgoFiles) {
-				covered[name] = true
-			}
-		}
-	}
-	return !slices.ContainsFunc(files, func(file string) bool { return !covered[file] })
-}
-
-func list(ctx context.Context, gocmd *goCommand, patterns []string, tests bool) (*graph, error) {
-	packages, stderr, err := gocmd.list(ctx, []string{"-deps", "-test=" + strconv.FormatBool(tests)}, patterns)
-	if err != nil {
-		return nil, err
-	}
-	g := new(graph)
-	for line := range strings.SplitSeq(stderr, "\n") {
-		if strings.HasSuffix(line, "matched no packages") {
-			g.errors = append(g.errors, Error{Message: "pattern " + strings.TrimPrefix(line, "go: warning: ")})
-		}
-	}
-	b := builder{graph: g, gocmd: gocmd, listed: map[string]*listed{}, visited: map[string]*node{}}
+// link returns the nodes for the roots among packages, and for all that they import.
+func (g *goCommand) link(packages []*listed, tests bool) []*node {
+	b := builder{gocmd: g, listed: map[string]*listed{}, visited: map[string]*node{}}
 	for _, p := range packages {
 		b.listed[p.ImportPath] = p
 	}
@@ -131,15 +73,12 @@ func list(ctx context.Context, gocmd *goCommand, patterns []string, tests bool) 
 			b.visit(p).root = true
 		}
 	}
-	if len(packages) == 0 && len(g.errors) == 0 {
-		g.errors = append(g.errors, Error{Message: strings.TrimSpace("no packages to check\n" + stderr)})
-	}
-	return g, nil
+	return b.nodes
 }
 
 // A builder links listed packages into a graph.
 type builder struct {
-	*graph
+	nodes   []*node
 	gocmd   *goCommand
 	listed  map[string]*listed
 	visited map[string]*node // nil while a package's imports are being visited
@@ -171,7 +110,7 @@ func (b *builder) visit(p *listed) *node {
 	b.visited[p.ImportPath] = nil
 	n := &node{listed: p, path: withoutVariant(p.ImportPath)}
 	if p.Error != nil {
-		n.fail(b.position(p.Error.Pos), listError(p))
+		n.fail(b.position(p.Error.Pos), b.explain(p))
 	} else {
 		b.link(n)
 	}
@@ -225,10 +164,16 @@ func withoutVariant(id string) string {
 	return path
 }
 
-func listError(p *listed) string {
+// explain returns go list's error for p, with the cause where that leaves it out.
+func (b *builder) explain(p *listed) string {
 	message := strings.TrimSpace(p.Error.Err)
-	if strings.HasPrefix(message, "import cycle") {
+	switch {
+	case strings.HasPrefix(message, "import cycle"):
 		return message + ": " + strings.Join(p.Error.ImportStack, " imports ")
+	case strings.Contains(message, "main module") && b.gocmd.env.GOMOD == os.DevNull:
+		return message + ": there is no go.mod in " + b.gocmd.dir + " or above it"
+	case strings.Contains(message, "modules listed in go.work"):
+		return message + `; the pattern "work" names all packages of the workspace`
 	}
 	return message
 }

@@ -26,7 +26,8 @@ func (h *hasher) sum() digest { return sha256.Sum256(h.buffer) }
 func (r *run) newSalt() digest {
 	var h hasher
 	h.digest(r.store.program)
-	h.text(r.env.GOOS, r.env.GOARCH, r.env.GOVERSION, r.env.GOEXPERIMENT)
+	env := r.gocmd.env
+	h.text(env.GOOS, env.GOARCH, env.GOVERSION, env.GOEXPERIMENT)
 	hashAnalyzers(&h, r.plan.forFacts)
 	return h.sum()
 }
@@ -40,8 +41,8 @@ func (r *run) summaryKey(n *node) digest {
 	if m := n.Module; m != nil {
 		h.text(m.Path, m.Version, m.Dir, fmt.Sprint(m.Main))
 	}
-	if n.usesCgo() {
-		h.text(r.env.CC, r.env.CFlags, r.env.CPPFlags)
+	if env := r.gocmd.env; n.usesCgo() {
+		h.text(env.CC, env.CFlags, env.CPPFlags)
 	}
 	for _, name := range slices.Sorted(maps.Keys(n.inputs)) {
 		h.text(name)

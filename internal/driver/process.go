@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"context"
 	"encoding/gob"
+	"fmt"
+	"runtime/debug"
 	"slices"
 
 	"example.com/govet-escape/internal/finding"
@@ -12,6 +14,11 @@ import (
 // process takes n, whose imports are done, from the cache or through the
 // analyzers. It calls publish as soon as n's importers can start.
 func (r *run) process(ctx context.Context, n *node, publish func()) error {
+	defer func() {
+		if cause := recover(); cause != nil {
+			n.fail(finding.Position{}, fmt.Sprintf("internal error on %s: %v\n%s", n.path, cause, debug.Stack()))
+		}
+	}()
 	if len(n.errors) > 0 || slices.ContainsFunc(n.imports, func(imported *node) bool { return imported.summary == nil }) {
 		return nil
 	}
@@ -99,6 +106,6 @@ func (u *unit) visit() error {
 		Sizes:    u.sizes,
 		Results:  u.results,
 		Findings: u.node.wanted(u.node.findings),
-		ReadFile: u.readFile,
+		ReadFile: u.gocmd.readFile,
 	})
 }

@@ -20,13 +20,6 @@ import (
 	"example.com/govet-escape/internal/finding"
 )
 
-func (r *run) readFile(name string) ([]byte, error) {
-	if content := r.config.Overlay[name]; content != nil {
-		return content, nil
-	}
-	return os.ReadFile(name)
-}
-
 // scan digests the files of every package. Contents decide, never times.
 func (r *run) scan(nodes []*node) {
 	inParallel(len(nodes), func() func(int) {
@@ -51,7 +44,7 @@ func (r *run) scan(nodes []*node) {
 }
 
 func (r *run) hashFile(h hash.Hash, name string, buffer []byte) (size int, err error) {
-	if content := r.config.Overlay[name]; content != nil {
+	if content := r.gocmd.overlay[name]; content != nil {
 		return h.Write(content)
 	}
 	file, err := os.Open(name)
@@ -110,7 +103,7 @@ func (r *run) parse(ctx context.Context, n *node) *syntax {
 	sets := make([]*token.FileSet, len(names))
 	base := s.fset.Base()
 	for i, name := range names {
-		content, err := r.readFile(name)
+		content, err := r.gocmd.readFile(name)
 		if err != nil {
 			s.errors = []Error{{Package: n.path, Message: err.Error()}}
 			return s

@@ -165,7 +165,7 @@ func (u *unit) readForPass(name string) ([]byte, error) {
 	if _, covered := u.node.inputs[name]; !covered {
 		u.stale = true
 	}
-	content, err := u.readFile(name)
+	content, err := u.gocmd.readFile(name)
 	return slices.Clone(content), err
 }
 

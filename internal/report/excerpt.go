@@ -4,8 +4,6 @@ import (
 	"strings"
 	"unicode"
 
-	"golang.org/x/text/width"
-
 	"example.com/govet-escape/internal/finding"
 )
 
@@ -50,8 +48,8 @@ func shown(code string) []rune { return []rune(printable(strings.ReplaceAll(code
 // columns returns the width of text on a terminal.
 func columns(text []rune) (total int) {
 	for _, r := range text {
-		switch kind := width.LookupRune(r).Kind(); {
-		case kind == width.EastAsianWide, kind == width.EastAsianFullwidth:
+		switch {
+		case unicode.In(r, unicode.Han, unicode.Hangul, unicode.Hiragana, unicode.Katakana):
 			total += 2
 		case !unicode.Is(unicode.Mn, r):
 			total++
