@@ -2,6 +2,8 @@ package main
 
 import (
 	"context"
+	"slices"
+	"strings"
 
 	"example.com/govet-escape/analyzer"
 	"example.com/govet-escape/internal/driver"
@@ -21,7 +23,19 @@ func runCheck(ctx context.Context, c *invocation) (status, error) {
 	if err != nil {
 		return statusFailed, err
 	}
-	return c.reportResult(result, *format)
+	code, err := c.reportResult(result, *format)
+	if word := config.Patterns[0]; isMistypedCommand(word, result) {
+		c.warn("%s is not a command either; 'govet-escape help' lists them", word)
+	}
+	return code, err
+}
+
+// isMistypedCommand reports whether the first argument is a bare word that
+// names no package.
+func isMistypedCommand(word string, result *driver.Result) bool {
+	return !strings.ContainsAny(word, "./") && slices.ContainsFunc(result.Errors, func(e driver.Error) bool {
+		return e.Package == word && strings.Contains(e.Message, "is not in std")
+	})
 }
 
 // formatFlag defines -format, for a command that prints findings.
