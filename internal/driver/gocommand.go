@@ -31,8 +31,9 @@ func newGoCommand(ctx context.Context, config Config) (*goCommand, error) {
 	if err != nil {
 		return nil, err
 	}
-	// With a profile, go list would repeat every dependency per main package.
-	g := &goCommand{dir: dir, settings: config.Env, buildFlags: []string{"-pgo=off", "-buildvcs=false"}}
+	// These override GOFLAGS and defaults. With a profile, go list would repeat
+	// every dependency per main package; with coverage, it would rewrite files.
+	g := &goCommand{dir: dir, settings: config.Env, buildFlags: []string{"-pgo=off", "-cover=false", "-buildvcs=false"}}
 	if config.Tags != "" {
 		g.buildFlags = append(g.buildFlags, "-tags="+config.Tags)
 	}

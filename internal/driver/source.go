@@ -14,6 +14,7 @@ import (
 	"os"
 	"runtime"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 
@@ -152,7 +153,7 @@ func (r *run) compiledFiles(ctx context.Context, n *node) ([]string, error) {
 	}
 	for _, p := range packages {
 		if p.Error != nil {
-			stderr = p.Error.Err
+			stderr = strings.TrimSpace(p.Error.Err)
 			break
 		}
 		generated := slices.DeleteFunc(p.paths(p.CompiledGoFiles), func(name string) bool {

@@ -80,7 +80,7 @@ func CheckPlain() {}
 	}
 	p.replace("c/c.h", "24", "48")
 	p.write("c/c_test.go", "package c\nfunc CheckTest() {}")
-	p.Tests = true
+	p.Tests, p.Env = true, append(p.Env, "GOFLAGS=-cover")
 	p.expect("c/c.go:6:6: CheckC weighs 0, returns 48 B", "c/c_test.go:2:6: CheckTest weighs 0", plain)
 
 	p.replace("c/c.go", "c.h", "missing.h")
