@@ -107,3 +107,18 @@ func TestSlidesMoveSevenVariablesWithoutInliningToo(t *testing.T) {
 		t.Errorf("%d variables move in %d slides, want 7 in 10", moved, len(counts))
 	}
 }
+
+func TestCompilerFixturesReachEveryStage(t *testing.T) {
+	t.Parallel()
+	c := compile(t, fixtures("compiler"), "./...")
+	for kind, tally := range c.Compare(nil).Tallies {
+		if tally.Compiler < 50 {
+			t.Errorf("%s: only %d claims", oracle.Kind(kind), tally.Compiler)
+		}
+	}
+	for _, edge := range []string{"can inline atBudget with cost 80", "cannot inline overBudget: function too complex: cost 81 exceeds budget 80"} {
+		if !slices.ContainsFunc(c.Output["compiler/inlining"], func(l oracle.Line) bool { return l.Text == edge }) {
+			t.Errorf("the compiler does not say %q", edge)
+		}
+	}
+}
