@@ -34,11 +34,11 @@ const addedFile = `package settings
 import (
 	"golang.org/x/tools/gopls/internal/protocol"
 
-	"` + ownModule + `/internal/gopls/linked"
+	"` + ownModule + `/analyzer/gopls"
 )
 
 func init() {
-	hints, warnings := linked.Start(%#v)
+	hints, warnings := gopls.Start(%#v)
 	for _, a := range hints {
 		AllAnalyzers = append(AllAnalyzers, &Analyzer{analyzer: a, severity: protocol.SeverityHint})
 	}

@@ -1,8 +1,9 @@
-// Package linked is the part of govet-escape that runs inside gopls.
+// Package gopls is the part of govet-escape that runs inside the language server
+// that `govet-escape gopls` builds.
 //
 // Like the passes, it is compiled against the modules that gopls pins, so it
 // may use no other module and only the API of x/tools that those versions have.
-package linked
+package gopls
 
 import (
 	"flag"
