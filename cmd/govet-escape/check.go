@@ -8,18 +8,27 @@ import (
 	"example.com/govet-escape/analyzer"
 	"example.com/govet-escape/internal/driver"
 	"example.com/govet-escape/internal/finding"
+	"example.com/govet-escape/internal/git"
 	"example.com/govet-escape/internal/report"
 	"example.com/govet-escape/internal/rule"
+	"example.com/govet-escape/internal/since"
 )
 
 func runCheck(ctx context.Context, c *invocation) (status, error) {
 	config := c.loadFlags(analyzer.Suite()...)
 	c.analyzerFlags(config.Analyzers)
 	format := c.formatFlag()
+	revision := c.flags.String("since", "", "report only the findings that the git `revision` does not have")
 	if err := c.parsePackages(config); err != nil {
 		return statusFailed, err
 	}
-	result, err := c.analyse(ctx, *config)
+	analyse := c.analyse
+	if *revision != "" {
+		analyse = func(ctx context.Context, config driver.Config) (*driver.Result, error) {
+			return since.Check(ctx, c.analyse, config, *revision)
+		}
+	}
+	result, err := analyse(ctx, *config)
 	if err != nil {
 		return statusFailed, err
 	}
@@ -47,7 +56,12 @@ func (c *invocation) formatFlag() *report.Format {
 
 // reportResult prints the findings, then the errors, where they are seen last.
 func (c *console) reportResult(result *driver.Result, format report.Format) (status, error) {
-	err := format.Write(c.stdout, result.Findings, c.options)
+	options := c.options
+	options.Root, options.Version = git.Top(options.Dir), version()
+	for _, e := range result.Errors {
+		options.Errors = append(options.Errors, finding.Step{Pos: e.Pos, Message: e.Message})
+	}
+	err := format.Write(c.stdout, result.Findings, options)
 	return max(c.reportErrors(result), statusOf(result.Findings)), err
 }
 

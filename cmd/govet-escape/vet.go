@@ -9,6 +9,7 @@ import (
 
 	"example.com/govet-escape/analyzer"
 	"example.com/govet-escape/internal/toolchain"
+	"example.com/govet-escape/internal/vetcache"
 )
 
 // calledByVet recognises the three ways in which go vet and go fix call a tool:
@@ -26,12 +27,25 @@ func calledByVet(args []string) bool {
 
 // serveVet answers one call of go vet, and exits.
 func serveVet() {
-	// This call is made once per run, and vet shows its stderr if it fails.
-	if slices.Contains(os.Args, "-V=full") {
-		if err := toolchain.Check(os.Getenv("GOVERSION")); err != nil {
-			newConsole(os.Stdout, os.Stderr).warn("%v", err)
-			os.Exit(int(statusFailed))
-		}
+	if !slices.Contains(os.Args, "-V=full") {
+		unitchecker.Main(analyzer.Suite()...)
 	}
-	unitchecker.Main(analyzer.Suite()...)
+	// This call is made once per run, and vet shows its stderr if it fails.
+	out := newConsole(os.Stdout, os.Stderr)
+	if err := identify(out, os.Getenv("GOVERSION")); err != nil {
+		out.warn("%v", err)
+		os.Exit(int(statusFailed))
+	}
+	os.Exit(int(statusClean))
+}
+
+func identify(out *console, goversion string) error {
+	if err := toolchain.Check(goversion); err != nil {
+		return err
+	}
+	id, err := vetcache.ToolID(goversion)
+	if err != nil {
+		return err
+	}
+	return out.print("govet-escape version devel buildID=" + id + "\n")
 }

@@ -20,6 +20,11 @@ type Options struct {
 	Terminal bool                              // a person is reading: show source lines
 	Color    bool                              // use ANSI colours
 	ReadFile func(name string) ([]byte, error) // returns a source file
+
+	// For CI services, which do not see stderr:
+	Root    string         // the top of the repository, where their paths start
+	Version string         // of this program
+	Errors  []finding.Step // why some code was not checked
 }
 
 // A Format is a way to write findings. A *Format is a flag.Value.
@@ -33,6 +38,8 @@ func Formats() []Format {
 	return []Format{
 		{"text", Text},
 		{"json", JSON},
+		{"sarif", SARIF},
+		{"github", GitHub},
 	}
 }
 

@@ -26,9 +26,18 @@ import (
 	"golang.org/x/mod/modfile"
 )
 
-// Salt returns what to add to the tool's identity when the go command of the
-// given version, which must be the parent process, asks for it.
-func Salt(goversion string) string {
+// ToolID returns this program's part of the cache key for the go command of the
+// given version, which must be the parent process.
+func ToolID(goversion string) (string, error) {
+	name, err := os.Executable()
+	if err != nil {
+		return "", err
+	}
+	program, err := os.ReadFile(name)
+	return fmt.Sprintf("%x%s", sha256.Sum256(program), salt(goversion)), err
+}
+
+func salt(goversion string) string {
 	if release, _, _ := strings.Cut(goversion, " "); version.Compare(version.Lang(release), "go1.27") >= 0 {
 		return ""
 	}

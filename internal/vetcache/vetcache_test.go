@@ -45,12 +45,12 @@ func TestCommandLine(t *testing.T) {
 
 func TestSalt(t *testing.T) {
 	for _, fixed := range []string{"go1.27rc1", "go1.27.3 X:jsonv2", "go1.28.0"} {
-		if got := Salt(fixed); got != "" {
-			t.Errorf("Salt(%q) = %q, want none", fixed, got)
+		if got := salt(fixed); got != "" {
+			t.Errorf("salt(%q) = %q, want none", fixed, got)
 		}
 	}
 	// The parent is not go vet.
-	if first, second := Salt("go1.26.8"), Salt("go1.26.8"); first == second {
+	if first, second := salt("go1.26.8"), salt("go1.26.8"); first == second {
 		t.Errorf("two runs of unknown commands share the salt %q", first)
 	}
 }
