@@ -96,19 +96,23 @@ func (c *Compilation) compile(ctx context.Context, build Build, named, patterns 
 		c.Output[path] = nil
 	}
 	var (
-		other    = map[string]string{} // by package: the end of its latest output
+		said     = map[string][]string{} // by package
 		failed   = map[string]bool{}
 		messages []string
 	)
 	err := stream(ctx, build, args, patterns, func(event buildEvent) {
+		path := event.ImportPath
 		if event.Action == "build-fail" {
-			failed[event.ImportPath] = true
-			messages = append(messages, strings.TrimSpace(other[event.ImportPath]))
-			return
+			failed[path] = true
+			messages = append(messages, strings.TrimSpace(strings.Join(said[path], "")))
 		}
-		other[event.ImportPath] = lastLines(event.Output)
-		if lines, ok := c.Output[event.ImportPath]; ok {
-			c.Output[event.ImportPath] = append(lines, c.remarks(event.ImportPath, event.Output)...)
+		for raw := range strings.Lines(event.Output) {
+			said[path] = complaint(said[path], raw)
+			if lines, isNamed := c.Output[path]; isNamed {
+				if line, ok := c.remark(path, raw); ok {
+					c.Output[path] = append(lines, line)
+				}
+			}
 		}
 	})
 	if err != nil && len(failed) == 0 {
@@ -129,36 +133,35 @@ func (c *Compilation) compile(ctx context.Context, build Build, named, patterns 
 	return nil
 }
 
-// lastLines copies enough of output to hold the compiler's errors, of which it
-// prints ten at most. A package's remarks can run to many megabytes.
-func lastLines(output string) string {
-	const limit = 16 << 10
-	if len(output) > limit {
-		_, output, _ = strings.Cut(output[len(output)-limit:], "\n")
+// complaint adds a line of output to what will be quoted if its package fails.
+// Errors in the source stop the compiler before it makes any remark; a crash of
+// its own may follow megabytes of them.
+func complaint(before []string, line string) []string {
+	const limit = 40
+	switch {
+	case strings.Contains(line, ": internal compiler error"):
+		return []string{line}
+	case len(before) == limit:
+		return before
 	}
-	return strings.Clone(output)
+	return append(before, line)
 }
 
-// remarks returns the lines that we compare in the output of a package.
-func (c *Compilation) remarks(path, output string) []Line {
-	var lines []Line
-	for raw := range strings.Lines(output) {
-		line, ok := parseLine(strings.TrimRight(raw, "\r\n"))
-		if !ok || !inUserSource(line.File) {
-			continue
-		}
-		kind, ok := line.Kind()
-		if !ok {
-			continue
-		}
-		if kind == Cost {
-			line.Text, _, _ = strings.Cut(line.Text, " as: func(")
-		}
-		// The copies let the output be collected.
-		line.File, line.Text = c.sources.printedFile(path, strings.Clone(line.File)), strings.Clone(line.Text)
-		lines = append(lines, line)
+// remark parses a line of a package's output, if it is one that we compare.
+func (c *Compilation) remark(path, raw string) (Line, bool) {
+	line, ok := parseLine(strings.TrimRight(raw, "\r\n"))
+	if !ok || !inUserSource(line.File) {
+		return Line{}, false
 	}
-	return lines
+	kind, ok := line.Kind()
+	if !ok {
+		return Line{}, false
+	}
+	if kind == Cost {
+		line.Text, _, _ = strings.Cut(line.Text, " as: func(")
+	}
+	line.File = c.sources.printedFile(path, line.File)
+	return line, true
 }
 
 // stream runs the go command and calls each for every JSON value that it prints.

@@ -220,7 +220,7 @@ func TestBrokenPackagesAreNamedAndTheRestCompiled(t *testing.T) {
 	t.Parallel()
 	dir := module(t, map[string]string{
 		"good/p.go":       everyKind,
-		"typo/p.go":       "package p\n\nvar X = nonesuch\n",
+		"typo/p.go":       "package p\n\nvar X = nonesuch\nvar Y = neither\n",
 		"user/p.go":       "package p\n\nimport _ \"m/typo\"\n",
 		"lost/p.go":       "package p\n\nimport _ \"m/missing\"\n",
 		"tests/p_test.go": "package p\n",
@@ -232,7 +232,7 @@ func TestBrokenPackagesAreNamedAndTheRestCompiled(t *testing.T) {
 	if got := slices.Collect(maps.Keys(c.Output)); !slices.Equal(got, []string{"m/good"}) || len(c.Output["m/good"]) == 0 {
 		t.Errorf("compiled %v", c.Output)
 	}
-	for _, cause := range []string{"p.go:3:9: undefined: nonesuch", "m/missing"} {
+	for _, cause := range []string{"p.go:3:9: undefined: nonesuch", "undefined: neither", "m/missing"} {
 		if !strings.Contains(err.Error(), cause) {
 			t.Errorf("the error lacks %q: %v", cause, err)
 		}
