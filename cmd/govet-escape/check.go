@@ -19,6 +19,8 @@ func runCheck(ctx context.Context, c *invocation) (status, error) {
 	c.analyzerFlags(config.Analyzers)
 	format := c.formatFlag()
 	revision := c.flags.String("since", "", "report only the findings that the git `revision` does not have")
+	fix := c.flags.Bool("fix", false, "apply the suggested fixes, and report the findings that remain")
+	diff := c.flags.Bool("diff", false, "print what -fix would change as a unified diff, and change nothing")
 	if err := c.parsePackages(config); err != nil {
 		return statusFailed, err
 	}
@@ -27,6 +29,9 @@ func runCheck(ctx context.Context, c *invocation) (status, error) {
 		analyse = func(ctx context.Context, config driver.Config) (*driver.Result, error) {
 			return since.Check(ctx, c.analyse, config, *revision)
 		}
+	}
+	if *fix || *diff {
+		return c.fix(ctx, analyse, *config, *format, *diff)
 	}
 	result, err := analyse(ctx, *config)
 	if err != nil {

@@ -165,7 +165,10 @@ func (r *run) collect(g *graph) *Result {
 		result.Notices = append(result.Notices, notice)
 	}
 	for _, n := range g.nodes {
-		result.Findings = append(result.Findings, n.wanted(n.findings)...)
+		for _, f := range n.wanted(n.findings) {
+			f.Dependency = n.Standard || n.Module != nil && !n.Module.Main
+			result.Findings = append(result.Findings, f)
+		}
 		result.Errors = append(result.Errors, n.errors...)
 		if n.root && n.summary == nil && len(n.errors) == 0 {
 			result.Skipped = append(result.Skipped, n.path)

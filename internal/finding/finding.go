@@ -19,6 +19,9 @@ type Finding struct {
 	Pos      Position
 	End      Position // zero if the diagnostic marks a point
 	Package  string   // the import path
+	// Dependency is set if the package is in the standard library or in a module
+	// other than the main ones, and so not the user's to edit.
+	Dependency bool
 	// Declaration names the top-level declaration around Pos: "F", "T.Method",
 	// or a variable, constant or type. It is empty outside any.
 	Declaration string

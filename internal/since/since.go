@@ -57,13 +57,13 @@ func Check(ctx context.Context, run Runner, config driver.Config, revision strin
 	if err := base.analyse(ctx, run, same); err != nil {
 		return nil, err
 	}
-	if len(base.added(result, nil)) > 0 {
+	if len(base.added(result, config.Overlay)) > 0 {
 		// The code may have moved here from a package that the patterns do not name.
 		if err := base.analyse(ctx, run, old.changedPackages(config, repo.Root)...); err != nil {
 			return nil, err
 		}
 	}
-	base.subtract(result, nil)
+	base.subtract(result, config.Overlay)
 	return result, nil
 }
 
