@@ -1,0 +1,103 @@
+package cycle
+
+import "example.com/govet-escape/internal/busy/flow"
+
+// isClosed returns the condition that a channel is closed. For a Done channel
+// that is the same as its context having an error.
+func (r *run) isClosed(channel *term) *term {
+	if channel.op == opDone {
+		return r.not(r.not(r.of(opErr, channel.a)))
+	}
+	return r.of(opClosed, channel)
+}
+
+func (r *run) mayBeClosed(channel *term) bool {
+	return channel.op != opFresh && r.possible(r.not(channel), false) && r.possible(r.isClosed(channel), true)
+}
+
+func (r *run) describe(in *flow.Instr, channels []*term) []Channel {
+	all := make([]Channel, len(channels))
+	for i, c := range channels {
+		fetched := c.contains(func(part *term) bool { return r.reads[part] != nil })
+		all[i] = Channel{in.Arms[i], c.String(), c.variable, c.op == opDone, fetched}
+	}
+	return all
+}
+
+// receiveClosed returns the second result of a receive from a closed channel.
+// Only such a receive can be on a cycle: any other blocks or consumes a value.
+func (r *run) receiveClosed(in *flow.Instr, channels []*term, chosen int) *term {
+	channel := channels[chosen]
+	closed := r.isClosed(channel)
+	r.require(r.assume(closed, true) && r.assume(r.not(channel), false) && r.assume(r.not(r.of(opLen, channel)), true))
+	r.trace = append(r.trace, channel)
+	step := r.step(Closed, channel.String())
+	step.Var, step.Channels, step.Chosen, step.address = channel.variable, r.describe(in, channels), chosen, channel
+	if channel.op != opDone && r.trip == 0 {
+		r.reads[closed] = step
+	}
+	return r.not(closed)
+}
+
+func (r *run) receive(in *flow.Instr, channel *term) *term {
+	r.diverse = true
+	r.note(r.pos, "the receive blocks or consumes a value while "+channel.String()+" is open")
+	if r.require(r.mayBeClosed(channel)); r.ended {
+		return nil
+	}
+	ok := r.receiveClosed(in, []*term{channel}, 0)
+	if in.Is(flow.CommaOk) {
+		return r.list([]*term{r.number(0), ok})
+	}
+	return r.number(0)
+}
+
+// choose executes a select. Its result is the case's index, whether a value
+// arrived, and a value for each receive.
+func (r *run) choose(in *flow.Instr, channels []*term) *term {
+	const none = -1
+	r.diverse = true
+	var options []int
+	if in.Is(flow.Blocking) {
+		r.note(r.pos, "the select blocks or passes a value while its channels are open")
+	} else {
+		options = append(options, none)
+	}
+	for i, channel := range channels {
+		if !in.Arms[i].Send && r.mayBeClosed(channel) {
+			options = append(options, i)
+		}
+	}
+	chosen := r.fork(options...)
+	if r.ended {
+		return nil
+	}
+	ok := r.number(0)
+	if chosen == none {
+		r.idle(in, channels)
+	} else {
+		ok = r.receiveClosed(in, channels, chosen)
+	}
+	return r.intern(shape{op: opSelected, n: int64(chosen), a: ok})
+}
+
+// idle assumes that no channel is ready. One that is sent to is taken to be
+// buffered, and so cannot be empty as well as full.
+func (r *run) idle(in *flow.Instr, channels []*term) {
+	for i, channel := range channels {
+		length := r.of(opLen, channel)
+		switch {
+		case channel.op == opFresh || !r.possible(r.not(channel), false):
+			continue
+		case in.Arms[i].Send:
+			r.require(r.assume(r.not(length), false) && r.assume(r.less(length, r.apply("cap", channel)), false))
+		default:
+			r.require(r.assume(r.not(length), true) && r.assume(r.isClosed(channel), false))
+		}
+		r.trace = append(r.trace, channel)
+	}
+	step := r.step(Default, "")
+	step.Decides, step.Channels = true, r.describe(in, channels)
+	r.decisions++
+	r.useLocks()
+}

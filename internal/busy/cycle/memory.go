@@ -1,0 +1,155 @@
+package cycle
+
+import (
+	"slices"
+
+	"example.com/govet-escape/internal/busy/effect"
+)
+
+func (r *run) load(address *term) *term {
+	if address.op == opFieldAddr {
+		return r.field(r.load(address.a), address.text, address.variable)
+	}
+	if value := r.memory[address]; value != nil {
+		return value
+	}
+	r.require(!address.isZero())
+	if address.op == opFresh {
+		return r.number(0)
+	}
+	return r.initial(address)
+}
+
+func (r *run) store(address, value *term) {
+	if root := address.root(); root.op != opFresh && !root.private && r.trip == 0 {
+		r.written, r.Writes = append(r.written, address), true
+	}
+	for ; address.op == opFieldAddr; address = address.a {
+		value = r.with(r.load(address.a), address.text, value)
+	}
+	r.require(!address.isZero())
+	if value.size >= maxSize {
+		r.stop("the computation is progress")
+	}
+	r.memory[address] = value
+}
+
+// readMemory records an ordinary read, unless the run itself supplied the value.
+func (r *run) readMemory(address, value *term) {
+	root := address.root()
+	if root.op == opFresh || root.private || value != address && (value.op != opLoad || value.a != address) {
+		return
+	}
+	kind := Plain
+	if (len(r.locks) > 0 || r.relocks) && r.env.Mutable(address.variable) {
+		kind = Guarded
+	}
+	if step := r.observe(kind, address, value); kind == Guarded && len(r.locks) > 0 {
+		step.lock = r.locks[len(r.locks)-1].address
+	}
+}
+
+// readAtomic records an atomic read of what another goroutine may have stored.
+func (r *run) readAtomic(kind Kind, address *term) *term {
+	value := r.load(address)
+	if initial := r.initial(address); value.contains(func(part *term) bool { return part == initial }) {
+		r.observe(kind, address, initial)
+	}
+	return value
+}
+
+func (r *run) atomic(e effect.Effect, args []*term) *term {
+	address := args[0]
+	switch e {
+	case effect.Load:
+		return r.readAtomic(Atomic, address)
+	case effect.Store:
+		r.store(address, args[1])
+		return r.number(0)
+	case effect.Add:
+		kind := Contended
+		if args[1].isZero() {
+			kind = Atomic
+		}
+		sum := r.add(r.readAtomic(kind, address), args[1])
+		r.store(address, sum)
+		return sum
+	case effect.Or:
+		old := r.readAtomic(Contended, address)
+		r.store(address, r.apply("|", old, args[1]))
+		return old
+	case effect.Swap:
+		// A swap that changes the value is progress.
+		old := r.readAtomic(Contended, address)
+		r.require(r.assume(r.equal(old, args[1]), true))
+		return old
+	}
+	// A compare-and-swap that succeeds is progress, or ends the loop.
+	current, expected := r.load(address), args[1]
+	masked := expected.op == opApply && (expected.text == "&" || expected.text == "&^" || expected.text == "|")
+	same := r.equal(current, expected)
+	if !r.possible(same, false) || !masked && expected.contains(func(part *term) bool { return part == current }) {
+		r.stop("the compare-and-swap expects the value just read, so it fails only when another goroutine has made progress")
+		return nil
+	}
+	r.readAtomic(Contended, address)
+	r.suppose(same, false)
+	return r.truth(false)
+}
+
+// A lock is a mutex that the run holds.
+type lock struct {
+	address *term
+	used    bool // something was read under it
+}
+
+func (r *run) useLocks() {
+	for i := range r.locks {
+		r.locks[i].used = true
+	}
+}
+
+func (r *run) mutex(e effect.Effect, address *term) *term {
+	held := r.of(opHeld, address)
+	i := slices.IndexFunc(r.locks, func(l lock) bool { return l.address == address })
+	switch {
+	case e == effect.TryLock:
+		r.observe(Contended, address, held)
+		if r.decide(held) {
+			return r.truth(false)
+		}
+		r.locks = append(r.locks, lock{address, true})
+		return r.truth(true)
+	case e == effect.Lock && address == r.released:
+		r.released = nil
+		r.step(Locked, address.String())
+	case e == effect.Lock:
+		if i >= 0 || !r.assume(held, false) {
+			r.stop("the lock is held, so taking it blocks")
+		}
+		r.locks = append(r.locks, lock{address: address})
+		r.step(Locked, address.String())
+	case i < 0:
+		r.require(r.released == nil)
+		r.released, r.relocks = address, true
+	case !r.locks[i].used:
+		r.stop("a lock that guards no read is there to block")
+	default:
+		r.locks = slices.Delete(r.locks, i, i+1)
+	}
+	return r.number(0)
+}
+
+// mayAlias reports whether two different addresses may overlap.
+func mayAlias(x, y *term) bool {
+	switch {
+	case x.root().private || y.root().private:
+		return false
+	case x.op == opFieldAddr && y.op == opFieldAddr:
+		return x.text == y.text && (x.a.op != opVariable || y.a.op != opVariable)
+	case x.op >= opVariable && y.op >= opVariable:
+		return x.op == opIndexAddr && y.op == opIndexAddr
+	}
+	// One is a bare pointer. Parameters that point to a flag and to a counter differ.
+	return x.op != opSymbol || y.op != opSymbol
+}

@@ -1,0 +1,256 @@
+// Package effect tables what library functions do to a loop that calls them.
+//
+// [Of] is exact and takes precedence over a function's body. [ByConvention]
+// goes by name and signature, for methods whose body is out of reach.
+package effect
+
+import (
+	"go/types"
+	"slices"
+	"strings"
+)
+
+// An Effect is the model of a call.
+type Effect uint8
+
+// The effects. A method's receiver counts as its first argument.
+const (
+	Unknown Effect = iota // counts as a yield
+	Yield
+	Sleep // yields unless the duration is at most zero
+	Log   // yields, but cannot make up for a wait that has stopped blocking
+
+	Nothing
+	Identity
+	Pure // the result depends on the arguments alone
+	Sum
+	Difference
+	Less
+	Greater
+	Equal
+	NewError
+	NewTimer // returns a new channel that is never closed
+	Scanned  // what a bufio.Scanner has read
+	Store
+
+	// The rest observe something that another goroutine or time can change.
+
+	Load
+	Add
+	Or
+	Swap
+	CompareAndSwap
+	MapLoad
+	Lock
+	Unlock
+	TryLock
+	Now
+	Since
+	Until
+	Done
+	Err
+	Read   // fails at once for good when the other side is finished
+	Accept // fails at once for good only when this program closes it
+)
+
+// Polls reports whether a loop could wait for the call's outcome to change.
+func (e Effect) Polls() bool { return e >= Load }
+
+// Of returns the effect of a function of the standard library.
+func Of(fn *types.Func) Effect {
+	if fn.Pkg() == nil {
+		if fn.Name() == "Error" {
+			return Pure
+		}
+		return Unknown
+	}
+	name := fn.Name()
+	switch fn.Pkg().Path() {
+	case "sync/atomic", "internal/runtime/atomic":
+		return ofAtomic(name)
+	case "sync":
+		return ofSync(Receiver(fn), name)
+	case "time":
+		return ofTime(Receiver(fn), name)
+	case "runtime":
+		return when(name == "Gosched", Yield) | when(name == "KeepAlive", Nothing) | when(name == "nanotime", Now)
+	case "context":
+		if receiver := Receiver(fn); receiver == "Context" || receiver == "" {
+			return when(name == "Done", Done) | when(name == "Err" || name == "Cause", Err)
+		}
+	case "errors":
+		return when(name == "Is" && Receiver(fn) == "", Equal) | when(name == "New", NewError)
+	case "fmt":
+		return when(name == "Errorf", NewError) | when(strings.HasPrefix(name, "Print"), Log) |
+			when(hasPrefix(name, "Scan", "Fscan") && Receiver(fn) == "", Read)
+	case "log":
+		return when(strings.HasPrefix(name, "Print"), Log)
+	case "log/slog":
+		return when(oneOf(strings.TrimSuffix(name, "Context"), "Debug", "Info", "Warn", "Error"), Log)
+	case "math":
+		return when(oneOf(name, "Float32bits", "Float32frombits", "Float64bits", "Float64frombits"), Identity)
+	case "strings":
+		return when(Receiver(fn) == "" && oneOf(name, "TrimSpace", "TrimSuffix", "TrimPrefix", "TrimRight", "Trim", "ToLower", "ToUpper"), Identity)
+	case "io":
+		return when(name == "ReadFull" || name == "ReadAtLeast", Read)
+	case "encoding/binary":
+		return when(oneOf(name, "Read", "ReadUvarint", "ReadVarint"), Read)
+	case "encoding/json", "encoding/gob", "encoding/xml":
+		return when(Receiver(fn) == "Decoder" && oneOf(name, "Decode", "Token"), Read)
+	case "bufio":
+		if Receiver(fn) == "Scanner" {
+			return when(name == "Scan", Read) | when(oneOf(name, "Text", "Bytes", "Err"), Scanned)
+		}
+	}
+	return Unknown
+}
+
+func ofAtomic(name string) Effect {
+	return when(hasPrefix(name, "Load"), Load) | when(hasPrefix(name, "Store"), Store) |
+		when(hasPrefix(name, "Add", "Xadd"), Add) | when(hasPrefix(name, "Or"), Or) |
+		when(hasPrefix(name, "Swap", "Xchg"), Swap) | when(hasPrefix(name, "CompareAndSwap", "Cas"), CompareAndSwap)
+}
+
+func ofSync(receiver, name string) Effect {
+	switch receiver {
+	case "Mutex", "RWMutex", "Locker":
+		return when(oneOf(name, "Lock", "RLock"), Lock) | when(oneOf(name, "Unlock", "RUnlock"), Unlock) |
+			when(oneOf(name, "TryLock", "TryRLock"), TryLock)
+	case "Map":
+		return when(name == "Load", MapLoad)
+	}
+	return when(name == "Wait", Yield)
+}
+
+// ofTime models instants and durations as integers.
+func ofTime(receiver, name string) Effect {
+	switch receiver + "." + name {
+	case ".Sleep":
+		return Sleep
+	case ".Now":
+		return Now
+	case ".Since":
+		return Since
+	case ".Until":
+		return Until
+	case ".After", ".Tick":
+		return NewTimer
+	case "Time.Add":
+		return Sum
+	case "Time.Sub":
+		return Difference
+	case "Time.Before":
+		return Less
+	case "Time.After":
+		return Greater
+	case "Time.Equal":
+		return Equal
+	case "Time.UnixNano", "Time.UTC", "Time.Local", "Duration.Nanoseconds":
+		return Identity
+	}
+	return when(receiver == "Duration" || receiver == "Time" && !hasPrefix(name, "Unmarshal", "Gob", "Append", "set", "strip", "add"), Pure)
+}
+
+// ByConvention returns the effect that a method's name and signature promise.
+func ByConvention(fn *types.Func) Effect {
+	signature := fn.Signature()
+	results := signature.Results()
+	if signature.Recv() == nil || results.Len() == 0 || fn.Pkg() == nil || fn.Pkg().Name() == "rand" {
+		return Unknown
+	}
+	last := results.At(results.Len() - 1).Type()
+	getter := signature.Params().Len() == 0 && results.Len() == 1
+	switch fn.Name() {
+	case "Done":
+		return when(getter && IsSignal(last), Done)
+	case "Context":
+		return when(getter && isNamed(last, "context", "Context"), Pure)
+	case "Read", "ReadByte", "ReadRune", "ReadLine", "ReadString", "ReadBytes", "ReadSlice",
+		"ReadMessage", "ReadJSON", "ReadFrame", "Recv", "RecvMsg":
+		return ofInput(signature, last, oneOf(Receiver(fn), "UDPConn", "IPConn"))
+	case "Accept", "AcceptTCP", "AcceptUnix":
+		if results.Len() == 2 {
+			return ofInput(signature, last, true)
+		}
+	case "ReadFrom", "ReadFromUDP", "ReadFromUDPAddrPort", "ReadFromIP", "ReadFromUnix", "ReadMsgUDP":
+		if results.Len() >= 3 {
+			return ofInput(signature, last, true)
+		}
+	}
+	return Unknown
+}
+
+func ofInput(signature *types.Signature, last types.Type, endsLocally bool) Effect {
+	if !IsError(last) {
+		return Unknown
+	}
+	for param := range signature.Params().Variables() {
+		if isNamed(param.Type(), "time", "Duration") {
+			return Unknown // its usual error is a time-out, after blocking
+		}
+		endsLocally = endsLocally || isNamed(param.Type(), "context", "Context")
+	}
+	if endsLocally {
+		return Accept
+	}
+	return Read
+}
+
+// Lasts reports whether a read that has returned the named error variable
+// will return it again.
+func Lasts(name string) bool {
+	return oneOf(name, "io.EOF", "io.ErrClosedPipe", "net.ErrClosed", "os.ErrClosed", "context.Canceled")
+}
+
+// Receiver returns the name of a method's receiver type, or "".
+func Receiver(fn *types.Func) string {
+	if receiver := fn.Signature().Recv(); receiver != nil {
+		if named := Named(receiver.Type()); named != nil {
+			return named.Name()
+		}
+	}
+	return ""
+}
+
+// Named returns the defined type that t is or points to, or nil.
+func Named(t types.Type) *types.TypeName {
+	if pointer, ok := types.Unalias(t).(*types.Pointer); ok {
+		t = pointer.Elem()
+	}
+	if named, ok := types.Unalias(t).(*types.Named); ok {
+		return named.Obj()
+	}
+	return nil
+}
+
+// IsError reports whether t is the type error.
+func IsError(t types.Type) bool { return types.Unalias(t) == types.Universe.Lookup("error").Type() }
+
+// IsSignal reports whether t is a channel whose elements carry no data.
+func IsSignal(t types.Type) bool {
+	channel, ok := t.Underlying().(*types.Chan)
+	if !ok {
+		return false
+	}
+	element, ok := channel.Elem().Underlying().(*types.Struct)
+	return ok && element.NumFields() == 0
+}
+
+func isNamed(t types.Type, path, name string) bool {
+	named := Named(t)
+	return named != nil && named.Name() == name && named.Pkg() != nil && named.Pkg().Path() == path
+}
+
+// when lets mutually exclusive cases be joined with |, since Unknown is zero.
+func when(condition bool, e Effect) Effect {
+	if condition {
+		return e
+	}
+	return Unknown
+}
+
+func oneOf(name string, names ...string) bool { return slices.Contains(names, name) }
+
+func hasPrefix(name string, prefixes ...string) bool {
+	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
+}

@@ -1,0 +1,483 @@
+package flow
+
+import (
+	"cmp"
+	"go/constant"
+	"go/token"
+	"go/types"
+	"hash/crc32"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/ssa"
+
+	"example.com/govet-escape/internal/busy/effect"
+)
+
+const literalName = "a function literal"
+
+// MaxConst bounds the constants, so that sums of a few cannot overflow.
+const MaxConst = 1 << 56
+
+// A lowerer lowers one function and the literals in it.
+type lowerer struct {
+	source    Source
+	routines  map[*ssa.Function]*Routine
+	lastCases map[token.Pos]Flags
+	callees   []*types.Func
+}
+
+// A body is a routine being lowered.
+type body struct {
+	*lowerer
+	*Routine
+	fn     *ssa.Function
+	values map[ssa.Value]int
+}
+
+func (l *lowerer) routine(fn *ssa.Function, name string) *Routine {
+	if r := l.routines[fn]; r != nil {
+		return r
+	}
+	r := &Routine{Name: name, Start: fn.Syntax().Pos(), Blocks: make([]Block, len(fn.Blocks))}
+	if r.RangeBody = fn.Synthetic != ""; r.RangeBody {
+		r.Name = "the body of the range loop"
+	}
+	l.routines[fn] = r
+	b := &body{l, r, fn, map[ssa.Value]int{}}
+
+	count := 0
+	for i, block := range fn.Blocks {
+		r.Blocks[i] = Block{First: count, Preds: indices(block.Preds), Succs: indices(block.Succs), Loop: -1}
+		for _, in := range block.Instrs {
+			if v, ok := in.(ssa.Value); ok {
+				b.values[v] = count
+			}
+			if _, debug := in.(*ssa.DebugRef); !debug {
+				count++
+			}
+		}
+		r.Blocks[i].End = count
+	}
+	r.Instrs = make([]Instr, count, count+count/2+2)
+	for _, block := range fn.Blocks {
+		b.block(block)
+	}
+	findLoops(r, fn)
+	for _, literal := range fn.AnonFuncs {
+		r.Closures = append(r.Closures, l.routine(literal, literalName))
+	}
+	return r
+}
+
+func indices(blocks []*ssa.BasicBlock) []int {
+	all := make([]int, len(blocks))
+	for i, b := range blocks {
+		all[i] = b.Index
+	}
+	return all
+}
+
+func (b *body) block(block *ssa.BasicBlock) {
+	out := &b.Blocks[block.Index]
+	at := out.First
+	var last *ssa.DebugRef
+	for _, in := range block.Instrs {
+		// A phi is at its variable's declaration, which may precede the loop.
+		if _, phi := in.(*ssa.Phi); !phi && in.Pos().IsValid() {
+			out.Low, out.High = min(cmp.Or(out.Low, in.Pos()), in.Pos()), max(out.High, in.Pos())
+		}
+		if ref, ok := in.(*ssa.DebugRef); ok {
+			last = ref
+			continue
+		}
+		lowered := b.instruction(in)
+		lowered.Pos = in.Pos()
+		if test, ok := in.(*ssa.If); ok {
+			if last != nil && last.X == test.Cond {
+				lowered.Pos = last.Expr.Pos()
+			} else if _, comparison := test.Cond.(*ssa.BinOp); comparison {
+				lowered.Pos = test.Cond.Pos() // the case of a switch
+			}
+		}
+		b.Instrs[at] = lowered
+		at++
+	}
+}
+
+// op returns an instruction with the given operands.
+func (b *body) op(op Op, text string, operands ...ssa.Value) Instr {
+	in := Instr{Op: op, Text: text, Args: make([]int, 0, len(operands))}
+	for _, v := range operands {
+		if v == nil {
+			continue
+		}
+		index, ok := b.values[v]
+		if !ok {
+			leaf := b.leaf(v)
+			index = len(b.Instrs)
+			b.values[v] = index
+			b.Instrs = append(b.Instrs, leaf)
+		}
+		in.Args = append(in.Args, index)
+	}
+	return in
+}
+
+func (b *body) leaf(v ssa.Value) Instr {
+	switch v := v.(type) {
+	case *ssa.Const:
+		return lowerConst(v.Value)
+	case *ssa.Parameter:
+		return Instr{Op: Param, N: int64(slices.Index(b.fn.Params, v)), Text: v.Name(), Var: v.Pos()}
+	case *ssa.FreeVar:
+		// go/ssa keeps the state of a range-over-func loop in variables of its own.
+		return Instr{Op: Free, N: int64(slices.Index(b.fn.FreeVars, v)), Text: v.Name(), Var: v.Pos(), Flags: flagIf(invented(v.Name()), Private)}
+	case *ssa.Global:
+		return Instr{Op: Global, Text: v.Pkg.Pkg.Name() + "." + v.Name(), Var: v.Pos()}
+	case *ssa.Function:
+		return b.function(v)
+	}
+	return Instr{Op: Symbol, Text: v.Name()}
+}
+
+func invented(name string) bool { return strings.Contains(name, "$") }
+
+func lowerConst(value constant.Value) Instr {
+	if value == nil {
+		return Instr{Op: Const}
+	}
+	switch value.Kind() {
+	case constant.Bool:
+		if constant.BoolVal(value) {
+			return Instr{Op: Const, N: 1}
+		}
+		return Instr{Op: Const}
+	case constant.String:
+		if constant.StringVal(value) == "" {
+			return Instr{Op: Const}
+		}
+		return distinct(value.String(), value.ExactString())
+	}
+	if n, exact := constant.Int64Val(constant.ToInt(value)); exact && -MaxConst < n && n < MaxConst {
+		return Instr{Op: Const, N: n}
+	}
+	return Instr{Op: Symbol, Text: value.ExactString()}
+}
+
+// distinct returns a constant that is not zero and equals only itself.
+func distinct(text, identity string) Instr {
+	return Instr{Op: Const, N: 1<<40 + int64(crc32.ChecksumIEEE([]byte(identity))), Text: text}
+}
+
+// function returns fn as a value, without its captures.
+func (b *body) function(fn *ssa.Function) Instr {
+	if fn.Parent() == b.fn {
+		return Instr{Op: Closure, N: int64(slices.Index(b.fn.AnonFuncs, fn))}
+	}
+	if fn.Parent() != nil {
+		return Instr{Op: Closure, N: -1, Literal: b.routine(fn, literalName)}
+	}
+	in := Instr{Op: Function, Text: fn.Name()}
+	if object, ok := fn.Object().(*types.Func); ok {
+		b.name(&in, object, true)
+	}
+	return in
+}
+
+// name sets the function that an instruction refers to.
+func (b *body) name(in *Instr, fn *types.Func, static bool) {
+	in.Text = NameOf(fn, b.source.Pkg)
+	if in.Effect = effect.Of(fn); in.Effect != effect.Unknown {
+		return
+	}
+	in.Effect = effect.ByConvention(fn)
+	if static && fn.Pkg() != nil {
+		in.Callee = KeyOf(fn)
+		b.callees = append(b.callees, fn.Origin())
+	}
+}
+
+func (b *body) instruction(in ssa.Instruction) Instr {
+	switch in := in.(type) {
+	case *ssa.Alloc:
+		return Instr{Op: Alloc, Text: in.Comment, Var: in.Pos(), Flags: flagIf(!in.Heap || invented(in.Comment), Private)}
+	case *ssa.MakeChan, *ssa.MakeMap, *ssa.MakeSlice:
+		return Instr{Op: Make, Var: in.Pos()}
+	case *ssa.MakeClosure:
+		out := b.function(in.Fn.(*ssa.Function))
+		out.Op, out.Args = Closure, b.op(Closure, "", in.Bindings...).Args
+		if in.Fn.Parent() == nil {
+			out.N = -1
+		}
+		return out
+	case *ssa.Phi:
+		out := b.op(Phi, in.Comment, in.Edges...)
+		out.Var = in.Pos()
+		return out
+	case *ssa.ChangeType:
+		return b.op(Copy, "", in.X)
+	case *ssa.ChangeInterface:
+		return b.op(Copy, "", in.X)
+	case *ssa.Convert:
+		if is(in.Type(), types.IsFloat) != is(in.X.Type(), types.IsFloat) {
+			return b.op(Apply, "convert", in.X)
+		}
+		return b.op(Copy, "", in.X)
+	case *ssa.MakeInterface:
+		return b.op(Box, "", in.X)
+	case *ssa.FieldAddr:
+		return b.field(FieldAddr, in.X, in.Field)
+	case *ssa.Field:
+		return b.field(Field, in.X, in.Field)
+	case *ssa.IndexAddr:
+		return b.op(IndexAddr, "", in.X, in.Index)
+	case *ssa.Index:
+		return b.op(Apply, "index", in.X, in.Index)
+	case *ssa.Lookup:
+		return b.op(Lookup, "", in.X, in.Index)
+	case *ssa.Slice:
+		return b.op(Apply, "slice", in.X, in.Low, in.High, in.Max)
+	case *ssa.TypeAssert:
+		return b.op(Apply, "assert "+types.TypeString(in.AssertedType, (*types.Package).Name), in.X)
+	case *ssa.Range:
+		return b.op(Copy, "", in.X)
+	case *ssa.Next:
+		return b.op(Apply, "next", in.Iter)
+	case *ssa.Extract:
+		out := b.op(Extract, "", in.Tuple)
+		out.N = int64(in.Index)
+		return out
+	case *ssa.BinOp:
+		return b.binary(in)
+	case *ssa.UnOp:
+		return b.unary(in)
+	case *ssa.Store:
+		return b.op(Store, "", in.Addr, in.Val)
+	case *ssa.Select:
+		return b.choice(in)
+	case *ssa.Call:
+		out := b.call(Call, in.Common())
+		out.Flags |= flagIf(out.N > 0 && !used(in), Discarded)
+		return out
+	case *ssa.Defer:
+		return b.call(Defer, in.Common())
+	case *ssa.RunDefers:
+		return Instr{Op: RunDefers}
+	case *ssa.If:
+		out := b.op(If, "", in.Cond)
+		switch cond := in.Cond.(type) {
+		case *ssa.BinOp:
+			out.Flags = b.lastCases[cond.Pos()]
+		case *ssa.Extract:
+			out.Flags = b.lastCases[cond.Tuple.Pos()]
+		}
+		return out
+	case *ssa.Jump:
+		return Instr{Op: Jump}
+	case *ssa.Return:
+		return b.op(Return, "", in.Results...)
+	case *ssa.Panic:
+		return Instr{Op: Panic}
+	case *ssa.Send:
+		return Instr{Op: Work, Text: "the send blocks or hands over a value"}
+	case *ssa.Go:
+		return Instr{Op: Work, Text: "starting a goroutine is progress"}
+	case *ssa.MapUpdate:
+		return Instr{Op: Work, Text: "updating a map is progress"}
+	}
+	return Instr{Op: Work, Text: "the computation is progress"}
+}
+
+// used reports whether anything but the debugger refers to v.
+func used(v ssa.Value) bool {
+	return slices.ContainsFunc(*v.Referrers(), func(user ssa.Instruction) bool {
+		if extract, ok := user.(*ssa.Extract); ok {
+			return used(extract)
+		}
+		_, debug := user.(*ssa.DebugRef)
+		return !debug
+	})
+}
+
+func (b *body) field(op Op, x ssa.Value, index int) Instr {
+	t := x.Type().Underlying()
+	if pointer, ok := t.(*types.Pointer); ok {
+		t = pointer.Elem().Underlying()
+	}
+	fields, ok := t.(*types.Struct)
+	if !ok {
+		return Instr{Op: Work, Text: "a field of a type parameter is not followed"}
+	}
+	out := b.op(op, fields.Field(index).Name(), x)
+	out.Var = fields.Field(index).Pos()
+	return out
+}
+
+func (b *body) binary(in *ssa.BinOp) Instr {
+	var out Instr
+	switch integer := is(in.Type(), types.IsInteger); {
+	case in.Op == token.EQL, in.Op == token.NEQ:
+		out = b.op(Equal, "", in.X, in.Y)
+	case in.Op == token.LSS, in.Op == token.GEQ:
+		out = b.op(Less, "", in.X, in.Y)
+	case in.Op == token.GTR, in.Op == token.LEQ:
+		out = b.op(Less, "", in.Y, in.X)
+	case in.Op == token.ADD && integer:
+		return b.op(Add, "", in.X, in.Y)
+	case in.Op == token.SUB && integer:
+		return b.op(Sub, "", in.X, in.Y)
+	default:
+		return b.op(Apply, in.Op.String(), in.X, in.Y)
+	}
+	out.Flags = flagIf(in.Op == token.NEQ || in.Op == token.GEQ || in.Op == token.LEQ, Negated) |
+		flagIf(is(in.X.Type(), types.IsUnsigned), Unsigned)
+	return out
+}
+
+func (b *body) unary(in *ssa.UnOp) Instr {
+	switch in.Op {
+	case token.NOT:
+		return b.op(Not, "", in.X)
+	case token.ARROW:
+		out := b.op(Receive, "", in.X)
+		out.Flags, out.Arms = flagIf(in.CommaOk, CommaOk), []Arm{{Signal: effect.IsSignal(in.X.Type())}}
+		return out
+	case token.MUL:
+		if global, ok := in.X.(*ssa.Global); ok && effect.IsError(in.Type()) && isSentinel(global.Name()) {
+			name := global.Pkg.Pkg.Name() + "." + global.Name()
+			return distinct(name, name)
+		}
+		if _, ok := in.Type().Underlying().(*types.Signature); ok {
+			if fn := soleFunction(in.X); fn != nil {
+				return b.function(fn)
+			}
+		}
+		return b.op(Load, "", in.X)
+	}
+	return b.op(Apply, "unary "+in.Op.String(), in.X)
+}
+
+// isSentinel tells io.EOF and errEmpty from a variable such as err or lastErr.
+func isSentinel(name string) bool {
+	return name != "err" && (token.IsExported(name) || strings.HasPrefix(name, "err"))
+}
+
+// soleFunction returns the only literal that a captured variable ever holds.
+func soleFunction(address ssa.Value) *ssa.Function {
+	for {
+		free, ok := address.(*ssa.FreeVar)
+		if !ok {
+			break
+		}
+		address = nil
+		for _, user := range *free.Parent().Referrers() {
+			if closure, ok := user.(*ssa.MakeClosure); ok {
+				address = closure.Bindings[slices.Index(free.Parent().FreeVars, free)]
+			}
+		}
+	}
+	if _, ok := address.(*ssa.Alloc); !ok {
+		return nil
+	}
+	stored := storedIn(address)
+	if len(stored) != 1 {
+		return nil
+	}
+	if closure, ok := stored[0].(*ssa.MakeClosure); ok {
+		stored[0] = closure.Fn
+	}
+	if fn, ok := stored[0].(*ssa.Function); ok && fn.Parent() != nil {
+		return fn
+	}
+	return nil
+}
+
+// storedIn lists what is stored in a variable, with nil for an unknown value.
+func storedIn(address ssa.Value) []ssa.Value {
+	var stored []ssa.Value
+	for _, user := range *address.Referrers() {
+		switch user := user.(type) {
+		case *ssa.DebugRef, *ssa.UnOp:
+		case *ssa.Store:
+			stored = append(stored, user.Val)
+		case *ssa.MakeClosure:
+			stored = append(stored, storedIn(user.Fn.(*ssa.Function).FreeVars[slices.Index(user.Bindings, address)])...)
+		default:
+			stored = append(stored, nil)
+		}
+	}
+	return stored
+}
+
+func (b *body) choice(in *ssa.Select) Instr {
+	var channels []ssa.Value
+	var arms []Arm
+	for _, state := range in.States {
+		channels = append(channels, state.Chan)
+		arms = append(arms, Arm{Send: state.Dir == types.SendOnly, Signal: effect.IsSignal(state.Chan.Type())})
+	}
+	out := b.op(Select, "", channels...)
+	out.Arms, out.Flags = arms, flagIf(in.Blocking, Blocking)
+	return out
+}
+
+// call lowers a call; its N is the number of results.
+func (b *body) call(op Op, call *ssa.CallCommon) Instr {
+	var out Instr
+	builtin, _ := call.Value.(*ssa.Builtin)
+	static, _ := call.Value.(*ssa.Function)
+	switch {
+	case builtin != nil:
+		return b.builtin(op, builtin.Name(), call.Args)
+	case static != nil && static.Parent() == nil:
+		out = b.function(static)
+		out.Op, out.Args = op, b.op(op, "", call.Args...).Args
+	default:
+		out = b.op(op, "", append([]ssa.Value{call.Value}, call.Args...)...)
+		if call.IsInvoke() {
+			b.name(&out, call.Method, false)
+		} else {
+			out.Flags = Dynamic
+		}
+	}
+	results := call.Signature().Results()
+	out.N = int64(results.Len())
+	out.Flags |= flagIf(out.N > 0 && effect.IsError(results.At(results.Len()-1).Type()), Fallible)
+	return out
+}
+
+func (b *body) builtin(op Op, name string, args []ssa.Value) Instr {
+	if op == Defer {
+		return Instr{Op: Defer, Text: name}
+	}
+	switch name {
+	case "len", "cap":
+		if _, ok := args[0].Type().Underlying().(*types.Chan); !ok {
+			return b.op(Apply, name, args...)
+		}
+		if name == "len" {
+			return b.op(ChanLen, "", args...)
+		}
+		return b.op(ChanCap, "", args...)
+	case "min", "max", "Add":
+		return b.op(Apply, name, args...)
+	case "ssa:deferstack":
+		return Instr{Op: Const}
+	case "print", "println":
+		return Instr{Op: Call, Text: name, Effect: effect.Log}
+	}
+	return Instr{Op: Work, Text: name + " is progress"}
+}
+
+func is(t types.Type, kind types.BasicInfo) bool {
+	basic, ok := t.Underlying().(*types.Basic)
+	return ok && basic.Info()&kind != 0
+}
+
+func flagIf(condition bool, flag Flags) Flags {
+	if condition {
+		return flag
+	}
+	return 0
+}

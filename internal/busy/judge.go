@@ -1,0 +1,199 @@
+package busy
+
+import (
+	"cmp"
+	"go/ast"
+	"go/token"
+	"slices"
+	"strings"
+
+	"example.com/govet-escape/internal/busy/cycle"
+	"example.com/govet-escape/internal/busy/usage"
+	"example.com/govet-escape/internal/rule"
+)
+
+// A wait is a cycle that has been judged busy.
+type wait struct {
+	*cycle.Cycle
+	rule rule.Name
+	on   *cycle.Step // what it waits for; nil for an empty loop
+}
+
+// judge names a cycle's kind, or tells why it is not a busy wait.
+func (u *unit) judge(l *loop, c *cycle.Cycle) (w wait, doubt string) {
+	var polls, unblocked []*cycle.Step
+	var logged *cycle.Step
+	for _, step := range c.Steps {
+		switch {
+		case step.Kind >= cycle.Closed:
+			unblocked = append(unblocked, step)
+		case step.Decides:
+			polls = append(polls, step)
+		case step.Kind == cycle.Logged:
+			logged = step
+		}
+	}
+	w.Cycle = c
+	for _, step := range unblocked {
+		var name rule.Name
+		if step.Kind == cycle.Closed {
+			name, doubt = u.judgeClosed(l, step, polls)
+		} else {
+			name, doubt = judgeFailure(step, polls)
+		}
+		if doubt != "" {
+			return w, doubt
+		}
+		if w.rule != rule.StickyError {
+			w.rule, w.on = name, step
+		}
+	}
+	switch {
+	case w.on != nil:
+		return w, ""
+	case logged != nil:
+		return w, logged.Subject + " does I/O"
+	case len(polls) == 0:
+		w.rule = rule.EmptyLoop
+		if !c.Alone || slices.ContainsFunc(c.Steps, func(s *cycle.Step) bool { return s.Kind == cycle.Locked || s.Kind > cycle.Plain }) {
+			doubt = "no path waits for anything that another goroutine or the clock changes"
+		}
+		return w, doubt
+	}
+	w.on = slices.MaxFunc(polls, func(a, b *cycle.Step) int { return cmp.Compare(u.rank(a), u.rank(b)) })
+	w.rule = u.kindOf(l, w.on)
+	switch {
+	case w.rule == rule.PlainFlag && !c.Alone:
+		raced := slices.IndexFunc(polls, func(s *cycle.Step) bool { return s.Exit && u.usage().Raced(s.Var, l, l.hostID()) })
+		if raced < 0 {
+			return w, "the loop tests ordinary variables that no other goroutine is seen to write"
+		}
+		w.on = polls[raced]
+	case c.Writes && w.on.Kind != cycle.Contended && u.inTest(l) && !slices.ContainsFunc(polls, u.awaited):
+		return w, "a test's loop that writes to shared memory until it is stopped is there to make load"
+	}
+	return w, ""
+}
+
+func (u *unit) inTest(l *loop) bool {
+	return strings.HasSuffix(u.Fset.Position(l.pos).Filename, "_test.go")
+}
+
+// awaited tells a poll for work from a poll for the signal to stop.
+func (u *unit) awaited(step *cycle.Step) bool {
+	if step.Kind == cycle.Default {
+		return slices.ContainsFunc(step.Channels, func(c cycle.Channel) bool { return !isQuit(c) })
+	}
+	return !step.Exit && step.Kind != cycle.Plain
+}
+
+func isQuit(c cycle.Channel) bool { return !c.Send && (c.Done || usage.NamedForQuitting(c.Name)) }
+
+// rank orders the polls of a cycle by how well they say what it waits for.
+func (u *unit) rank(step *cycle.Step) int {
+	const kinds = int(cycle.Closed)
+	switch awaited := u.awaited(step); {
+	case step.Kind == cycle.Default && !awaited:
+		return int(cycle.Clock)*2 - 1 // above only a plain read
+	case awaited, step.Kind == cycle.Contended:
+		return (kinds + int(step.Kind)) * 2
+	}
+	return int(step.Kind) * 2
+}
+
+func (u *unit) kindOf(l *loop, step *cycle.Step) rule.Name {
+	switch step.Kind {
+	case cycle.Default:
+		return rule.SelectDefault
+	case cycle.Contended:
+		return rule.LockSpin
+	case cycle.Atomic:
+		// Test-and-test-and-set loads until the swap may succeed.
+		if outer := l.parent; u.OfTrip(l.parts()...).Contends ||
+			outer != nil && len(outer.node.(*ast.ForStmt).Body.List) <= 3 && u.OfTrip(outer.parts()...).Contends {
+			return rule.LockSpin
+		}
+		return rule.AtomicPoll
+	case cycle.Clock:
+		return rule.ClockPoll
+	case cycle.Plain:
+		return rule.PlainFlag
+	}
+	return rule.StatePoll
+}
+
+func judgeFailure(step *cycle.Step, polls []*cycle.Step) (name rule.Name, doubt string) {
+	for _, poll := range polls {
+		switch {
+		case step.Kind == cycle.FailedAccept && poll.Kind != cycle.Clock:
+			return "", step.Subject + " fails for good only on shutdown, which the loop tests for"
+		case poll.Kind == cycle.Plain && !step.Tested:
+			return "", "the loop tests the data that " + step.Subject + " reads"
+		}
+	}
+	return rule.StickyError, ""
+}
+
+// judgeClosed looks for evidence that a channel is closed while the loop runs.
+func (u *unit) judgeClosed(l *loop, step *cycle.Step, polls []*cycle.Step) (name rule.Name, doubt string) {
+	index := u.usage()
+	channel := step.Channels[step.Chosen]
+	use := index.Channel(channel.Var)
+
+	// Whoever closes the channel may also set what makes the loop end.
+	var watched []token.Pos
+	for _, poll := range polls {
+		if poll.Kind == cycle.ContextErr {
+			watched = append(watched, usage.Context)
+		} else if poll.Var.IsValid() {
+			watched = append(watched, poll.Var)
+		}
+		watched = append(watched, variablesOf(poll.Channels)...)
+	}
+	siblings := slices.Concat(watched, variablesOf(slices.Delete(slices.Clone(step.Channels), step.Chosen, step.Chosen+1)))
+
+	name = rule.ClosedChan
+	if channel.Done || use.Done || !use.Sent && (isQuit(channel) || channel.Signal && !step.Decides) {
+		name = rule.DoneIgnored
+	}
+	if step.Fallible {
+		name = rule.StickyError
+	}
+	ending := channel.Name + " is closed only along with the signal that ends the loop, or after it has ended"
+	switch {
+	case channel.Fetched && index.Replaced(channel.Var):
+		return "", channel.Name + " is replaced, and the loop reads it afresh"
+	case channel.Done || use.Done:
+		if index.CancelledWith(watched) {
+			return "", ending
+		}
+	case step.Decides && use.Closed():
+		if !index.ClosedDuring(channel.Var, l, l.hostID(), watched) {
+			return "", ending
+		}
+	case use.Closed():
+		if !index.ClosedDuring(channel.Var, l, l.hostID(), siblings) {
+			return "", ending
+		}
+		if slices.ContainsFunc(polls, func(s *cycle.Step) bool { return s.Kind != cycle.Default && s.Kind != cycle.Clock }) {
+			return "", "the loop tests shared state, which may record that " + channel.Name + " is closed"
+		}
+	case step.Decides && (use.Foreign || !use.Made):
+	case channel.Signal && isQuit(channel) && !use.Sent && !use.Made && len(polls) == 0 && channel.Var.IsValid():
+	default:
+		return "", "nothing shows that " + channel.Name + " is ever closed"
+	}
+	return name, ""
+}
+
+func variablesOf(channels []cycle.Channel) []token.Pos {
+	var all []token.Pos
+	for _, c := range channels {
+		if c.Done {
+			all = append(all, usage.Context)
+		} else if c.Var.IsValid() {
+			all = append(all, c.Var)
+		}
+	}
+	return all
+}

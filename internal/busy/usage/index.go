@@ -1,0 +1,284 @@
+package usage
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+
+	"golang.org/x/tools/go/types/typeutil"
+
+	"example.com/govet-escape/internal/busy/effect"
+	"example.com/govet-escape/internal/busy/flow"
+)
+
+// New indexes a package, in one walk.
+func New(source flow.Source) *Index {
+	x := &Index{
+		source: source, writes: map[token.Pos][]site{}, parents: map[token.Pos]token.Pos{},
+		channels: map[token.Pos]*Channel{}, launched: map[token.Pos]bool{}, initialised: map[token.Pos]bool{},
+		names: map[token.Pos]string{},
+	}
+	for _, file := range source.Files {
+		ast.Walk(&indexer{Index: x, info: source.Info, in: &function{}}, file)
+	}
+	return x
+}
+
+// An indexer walks one function.
+type indexer struct {
+	*Index
+	info     *types.Info
+	in       *function
+	deferred bool
+	started  *ast.CallExpr // the call of the latest go statement
+}
+
+func (w *indexer) enter(id token.Pos) *indexer {
+	return &indexer{Index: w.Index, info: w.info, in: &function{id: id}}
+}
+
+// Visit implements ast.Visitor.
+func (w *indexer) Visit(n ast.Node) ast.Visitor {
+	switch n := n.(type) {
+	case *ast.FuncDecl:
+		if n.Name.IsExported() {
+			for _, field := range n.Type.Params.List {
+				for _, name := range field.Names {
+					w.mark(name, func(c *Channel) { c.Foreign = true })
+				}
+			}
+		}
+		return w.enter(n.Name.Pos())
+	case *ast.FuncLit:
+		if w.deferred {
+			return w // it runs as part of the function that defers it
+		}
+		return w.enter(n.Pos())
+	case *ast.DeferStmt:
+		inner := *w
+		inner.deferred = true
+		return &inner
+	case *ast.GoStmt:
+		w.started = n.Call
+		w.launch(n.Call.Fun)
+	case *ast.CallExpr:
+		w.call(n)
+	case *ast.AssignStmt:
+		for i, target := range n.Lhs {
+			var value ast.Expr
+			if len(n.Rhs) == len(n.Lhs) {
+				value = n.Rhs[i]
+			}
+			name, _ := target.(*ast.Ident)
+			if w.info.Defs[name] != nil {
+				w.initialise(name, value)
+			} else {
+				w.write(target)
+				w.flow(w.variable(target), value)
+			}
+		}
+	case *ast.ValueSpec:
+		if len(n.Values) == len(n.Names) {
+			for i, name := range n.Names {
+				w.initialise(name, n.Values[i])
+			}
+		}
+	case *ast.CompositeLit:
+		w.literal(n)
+	case *ast.IncDecStmt:
+		w.write(n.X)
+	case *ast.UnaryExpr:
+		switch n.Op {
+		case token.AND:
+			w.write(n.X)
+		case token.ARROW:
+			w.in.waits = append(w.in.waits, n.Pos())
+		}
+	case *ast.SendStmt:
+		w.mark(n.Chan, func(c *Channel) { c.Sent = true })
+		w.signal(n.Chan)
+		w.flow(nil, n.Value)
+	case *ast.ReturnStmt:
+		for _, result := range n.Results {
+			w.flow(nil, result)
+		}
+	}
+	return w
+}
+
+func (w *indexer) site(pos token.Pos) site { return site{pos, w.in, w.deferred} }
+
+// variable returns the variable or field that e denotes, or nil.
+func (w *indexer) variable(e ast.Expr) *types.Var {
+	e = ast.Unparen(e)
+	if selector, ok := e.(*ast.SelectorExpr); ok {
+		e = selector.Sel
+	}
+	if name, ok := e.(*ast.Ident); ok {
+		v, _ := w.info.ObjectOf(name).(*types.Var)
+		return v
+	}
+	return nil
+}
+
+func (w *indexer) signal(e ast.Expr) {
+	if v := w.variable(e); v != nil {
+		w.in.signals = append(w.in.signals, signal{w.site(e.Pos()), v.Pos()})
+	}
+}
+
+func (w *indexer) write(target ast.Expr) {
+	if index, ok := target.(*ast.IndexExpr); ok {
+		if _, isMap := w.info.TypeOf(index.X).Underlying().(*types.Map); isMap {
+			target = index.X
+		}
+	}
+	if v := w.variable(target); v != nil {
+		w.writes[v.Pos()] = append(w.writes[v.Pos()], w.site(target.Pos()))
+		w.signal(target)
+	}
+}
+
+func (w *indexer) initialise(name *ast.Ident, value ast.Expr) { w.start(w.variable(name), value) }
+
+func (w *indexer) start(v *types.Var, value ast.Expr) {
+	if v != nil && isChannel(v.Type()) {
+		w.initialised[v.Pos()] = true
+	}
+	w.flow(v, value)
+}
+
+func (w *indexer) literal(n *ast.CompositeLit) {
+	var fields *types.Struct
+	if t := w.info.TypeOf(n); t != nil {
+		fields, _ = t.Underlying().(*types.Struct)
+	}
+	for i, element := range n.Elts {
+		if pair, ok := element.(*ast.KeyValueExpr); ok {
+			w.start(w.variable(pair.Key), pair.Value)
+		} else if fields != nil {
+			w.start(fields.Field(i), element)
+		} else if _, constant := element.(*ast.BasicLit); !constant {
+			w.flow(nil, element)
+		}
+	}
+}
+
+// channel returns the record of a variable's class.
+func (w *indexer) channel(variable token.Pos) *Channel {
+	class := w.class(variable)
+	if w.channels[class] == nil {
+		w.channels[class] = new(Channel)
+	}
+	return w.channels[class]
+}
+
+func (w *indexer) mark(e ast.Expr, update func(*Channel)) {
+	if v := w.variable(e); v != nil && isChannel(v.Type()) {
+		update(w.channel(v.Pos()))
+	}
+}
+
+// flow records that value, which may be unknown, is stored in to, which may be
+// out of sight.
+func (w *indexer) flow(to *types.Var, value ast.Expr) {
+	if to == nil || !isChannel(to.Type()) {
+		w.mark(value, func(c *Channel) { c.Foreign = true })
+		return
+	}
+	c := w.channel(to.Pos())
+	c.Foreign = c.Foreign || to.Exported() || to.Pkg() != w.source.Pkg
+	if from := w.variable(value); from != nil {
+		c.Foreign = c.Foreign || from.Exported()
+		w.unite(to.Pos(), from.Pos())
+		return
+	}
+	if call, ok := ast.Unparen(value).(*ast.CallExpr); ok {
+		switch callee := typeutil.Callee(w.info, call).(type) {
+		case *types.Builtin:
+			c.Made, w.names[call.Lparen] = true, to.Name()
+			w.unite(to.Pos(), call.Lparen)
+			return
+		case *types.Func:
+			c.Done = c.Done || effect.ByConvention(callee) == effect.Done
+		}
+	}
+	c.Foreign = c.Foreign || !w.info.Types[value].IsNil()
+}
+
+func (w *indexer) unite(a, b token.Pos) {
+	kept, merged := w.channel(a), w.channel(b)
+	if kept != merged {
+		w.parents[w.class(b)] = w.class(a)
+		*kept = Channel{
+			kept.Made || merged.Made, kept.Sent || merged.Sent, kept.Done || merged.Done,
+			kept.Foreign || merged.Foreign, append(kept.closes, merged.closes...),
+		}
+	}
+}
+
+func (w *indexer) launch(fun ast.Expr) {
+	if literal, ok := ast.Unparen(fun).(*ast.FuncLit); ok {
+		w.launched[literal.Pos()] = true
+	} else if fn := typeutil.Callee(w.info, &ast.CallExpr{Fun: fun}); fn != nil {
+		w.launched[fn.Pos()] = true
+	}
+}
+
+func (w *indexer) call(call *ast.CallExpr) {
+	var params *types.Tuple
+	switch callee := typeutil.Callee(w.info, call).(type) {
+	case *types.Builtin:
+		switch callee.Name() {
+		case "close":
+			w.mark(call.Args[0], func(c *Channel) { c.closes = append(c.closes, w.site(call.Args[0].Pos())) })
+			w.signal(call.Args[0])
+		case "delete", "clear":
+			w.write(call.Args[0])
+		}
+		if callee.Name() != "append" {
+			return
+		}
+	case *types.Func:
+		w.static(call, callee)
+		if callee.Pkg() == w.source.Pkg {
+			params = callee.Origin().Signature().Params()
+		}
+	case *types.Var:
+		if named := effect.Named(callee.Type()); named != nil && named.Name() == "CancelFunc" || NamedForQuitting(callee.Name()) {
+			w.cancels = append(w.cancels, w.site(call.Pos()))
+			w.in.signals = append(w.in.signals, signal{w.site(call.Pos()), Context})
+		}
+	default:
+		if literal, ok := ast.Unparen(call.Fun).(*ast.FuncLit); ok {
+			params = w.info.TypeOf(literal).(*types.Signature).Params()
+		}
+	}
+	for i, arg := range call.Args {
+		var param *types.Var
+		if i < params.Len() {
+			param = params.At(i)
+		}
+		w.flow(param, arg)
+	}
+}
+
+func (w *indexer) static(call *ast.CallExpr, callee *types.Func) {
+	if callee.Pkg() == w.source.Pkg && call != w.started {
+		if w.in.calls == nil {
+			w.in.calls = map[token.Pos]token.Pos{}
+		}
+		w.in.calls[callee.Pos()] = call.Pos()
+	}
+	if name := callee.Name(); (name == "AfterFunc" || name == "Go") && len(call.Args) > 0 {
+		w.launch(call.Args[len(call.Args)-1])
+	}
+	switch effect.Of(callee) {
+	case effect.Sleep, effect.Yield:
+		w.in.waits = append(w.in.waits, call.Pos())
+	case effect.Store, effect.Swap, effect.CompareAndSwap, effect.Add:
+		if method, ok := call.Fun.(*ast.SelectorExpr); ok {
+			w.signal(method.X)
+		}
+	}
+}

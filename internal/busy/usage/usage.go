@@ -1,0 +1,160 @@
+// Package usage indexes what a package does with its variables, fields and
+// channels: the evidence, from outside a loop, that a cycle can really occur.
+//
+// A variable is named by the position of its declaration, and a channel with no
+// variable by the parenthesis of its make. The index ignores which object a
+// field belongs to. Variables that a channel flows between form one class.
+package usage
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+	"strings"
+
+	"example.com/govet-escape/internal/busy/flow"
+)
+
+// An Index describes one package.
+type Index struct {
+	source      flow.Source
+	writes      map[token.Pos][]site
+	parents     map[token.Pos]token.Pos // union-find over channel variables
+	channels    map[token.Pos]*Channel  // by class
+	launched    map[token.Pos]bool      // functions that run as goroutines
+	names       map[token.Pos]string    // by make, the variable that receives it
+	initialised map[token.Pos]bool      // by a declaration or a composite literal
+	cancels     []site
+}
+
+// A site is a place in a function.
+type site struct {
+	pos      token.Pos
+	in       *function
+	deferred bool
+}
+
+// A function is a declaration or a literal, without the literals in it.
+type function struct {
+	id      token.Pos // of its name, or its func keyword
+	signals []signal
+	waits   []token.Pos             // where it blocks
+	calls   map[token.Pos]token.Pos // by callee, its last call that is not a go statement
+}
+
+// A signal is a write, send, close or cancellation.
+type signal struct {
+	site
+	variable token.Pos // or Context
+}
+
+// Context stands for any context, in a list of variables.
+const Context token.Pos = -1
+
+// A Channel is what is known of a class of channel variables.
+type Channel struct {
+	Made    bool // by this package
+	Sent    bool
+	Done    bool // it holds the result of a Done method
+	Foreign bool // code outside the package can reach it
+	closes  []site
+}
+
+// Closed reports whether the package closes the channel.
+func (c *Channel) Closed() bool { return len(c.closes) > 0 }
+
+// Channel describes the channel in a variable.
+func (x *Index) Channel(variable token.Pos) *Channel {
+	if c := x.channels[x.class(variable)]; c != nil && variable.IsValid() {
+		return c
+	}
+	return &Channel{Foreign: true}
+}
+
+func (x *Index) class(variable token.Pos) token.Pos {
+	parent, ok := x.parents[variable]
+	if !ok {
+		return variable
+	}
+	x.parents[variable] = x.class(parent)
+	return x.parents[variable]
+}
+
+// NameOfMade returns the variable that receives the channel made at pos, or "".
+func (x *Index) NameOfMade(pos token.Pos) string { return x.names[pos] }
+
+// Mutable reports whether a variable may change after its initialisation.
+func (x *Index) Mutable(variable token.Pos) bool {
+	return x.source.File(variable) == nil || len(x.writes[variable]) > 0
+}
+
+// Replaced reports whether a variable may get a new channel once it has one.
+func (x *Index) Replaced(variable token.Pos) bool {
+	writes := x.writes[variable]
+	if len(writes) != 1 {
+		return len(writes) > 1
+	}
+	return x.initialised[variable] || slices.ContainsFunc(x.Channel(variable).closes, func(closing site) bool {
+		return closing.in == writes[0].in && closing.pos < writes[0].pos
+	})
+}
+
+// Raced reports whether a variable is written by a goroutine other than the one
+// that runs a loop of the function host, and not by the loop.
+func (x *Index) Raced(variable token.Pos, loop ast.Node, host token.Pos) bool {
+	writes := x.writes[variable]
+	return !slices.ContainsFunc(writes, func(w site) bool { return loop.Pos() <= w.pos && w.pos < loop.End() }) &&
+		slices.ContainsFunc(writes, func(w site) bool { return w.in.id != host && (x.launched[w.in.id] || x.launched[host]) })
+}
+
+// ClosedDuring reports whether the package may close a channel while a loop
+// in the function host runs, without also signalling one of the variables that
+// the loop watches.
+func (x *Index) ClosedDuring(channel token.Pos, loop ast.Node, host token.Pos, watched []token.Pos) bool {
+	return slices.ContainsFunc(x.Channel(channel).closes, func(closing site) bool {
+		start := closing.in.calls[host]
+		if closing.in.id == host {
+			start = loop.Pos()
+		}
+		if start.IsValid() && (closing.deferred || closing.pos > start) {
+			return false // the loop is over by then
+		}
+		return !x.accompanied(closing, watched)
+	})
+}
+
+// CancelledWith reports whether some function cancels a context and signals one
+// of the watched variables with it.
+func (x *Index) CancelledWith(watched []token.Pos) bool {
+	return slices.ContainsFunc(x.cancels, func(cancel site) bool { return x.accompanied(cancel, watched) })
+}
+
+// accompanied reports whether a watched variable is signalled before s, or
+// after it with no wait in between.
+func (x *Index) accompanied(s site, watched []token.Pos) bool {
+	return slices.ContainsFunc(s.in.signals, func(other signal) bool {
+		if other.pos == s.pos || !slices.ContainsFunc(watched, func(v token.Pos) bool { return x.class(v) == x.class(other.variable) }) {
+			return false
+		}
+		return s.deferred || !slices.ContainsFunc(s.in.waits, func(wait token.Pos) bool {
+			return s.pos < wait && (wait < other.pos || other.deferred)
+		})
+	})
+}
+
+// NamedForQuitting reports whether a name is one that programs give to a
+// channel that is closed to stop them.
+func NamedForQuitting(name string) bool {
+	name = strings.ToLower(name[strings.LastIndexByte(name, '.')+1:])
+	return slices.ContainsFunc([]string{"quit", "stop", "done", "shutdown", "cancel", "clos", "exit", "dying"},
+		func(word string) bool { return strings.Contains(name, word) })
+}
+
+func isChannel(t types.Type) bool {
+	if t == nil {
+		return false
+	}
+	_, ok := t.Underlying().(*types.Chan)
+	return ok
+}
