@@ -231,7 +231,11 @@ func TestModeAndLinksSurvive(t *testing.T) {
 			t.Skip(err)
 		}
 	}
-	must(t, prepare(t, dir).Write())
+	plan := prepare(t, dir)
+	if files := plan.Files(); len(files) != 1 || filepath.Base(files[0]) != "real.go" {
+		t.Errorf("the plan changes %v", files)
+	}
+	must(t, plan.Write())
 	for _, link := range links {
 		if info, err := os.Lstat(link); err != nil || info.Mode()&fs.ModeSymlink == 0 {
 			t.Errorf("%s is no longer a link: %v", link, err)

@@ -19,7 +19,7 @@ import (
 
 // A file is one that some fix edits.
 type file struct {
-	name     string // as the first fix called it
+	name     string // for the user, who may reach its folder through a link
 	path     string // without symbolic links
 	info     fs.FileInfo
 	original []byte
@@ -34,6 +34,9 @@ func readFile(path, name string) (*file, error) {
 	info, err := os.Stat(path)
 	if err != nil {
 		return nil, err
+	}
+	if link, err := os.Lstat(name); err == nil && link.Mode()&fs.ModeSymlink != 0 {
+		name = path // a diff cannot be applied to a link
 	}
 	f := &file{name: name, path: path, info: info}
 	if f.original, err = os.ReadFile(path); err != nil {
