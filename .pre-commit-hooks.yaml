@@ -3,6 +3,6 @@
   description: Report the heap escapes and busy loops that a commit adds.
   entry: govet-escape hook
   language: golang
-  types_or: [go, go-mod]
+  files: (\.go|(^|/)go\.(mod|work))$
   exclude: (^|/)testdata/
   require_serial: true
