@@ -40,7 +40,7 @@ func newYieldloop(raw any) (register.LinterPlugin, error) {
 	if err != nil {
 		return nil, err
 	}
-	return newPlugin(yieldloop.Analyzer, settings.Disable)
+	return newPlugin(yieldloop.New(yieldloop.Config{}), settings.Disable)
 }
 
 type plugin struct{ analyzer *analysis.Analyzer }

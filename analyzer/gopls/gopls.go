@@ -6,14 +6,20 @@
 package gopls
 
 import (
+	"cmp"
 	"flag"
 	"log"
+	"os/exec"
 	"reflect"
+	"runtime"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/analysis"
 
 	"example.com/govet-escape/internal/rule"
+	"example.com/govet-escape/internal/target"
+	"example.com/govet-escape/internal/toolchain"
 	"example.com/govet-escape/passes/heapescape"
 	"example.com/govet-escape/passes/yieldloop"
 )
@@ -22,6 +28,8 @@ import (
 // returns the analyzers for gopls to run, by severity.
 func Start(flags map[string]string) (hints, warnings []*analysis.Analyzer) {
 	for _, a := range []*analysis.Analyzer{heapescape.Analyzer, yieldloop.Analyzer} {
+		// gopls sends the URL to the editor, and makes a relative one if there is none.
+		a.URL = cmp.Or(a.URL, "https://pkg.go.dev/example.com/govet-escape/passes/"+a.Name)
 		a.Flags.VisitAll(func(f *flag.Flag) {
 			if value, ok := flags[a.Name+"."+f.Name]; ok {
 				if err := f.Value.Set(value); err != nil {
@@ -31,7 +39,36 @@ func Start(flags map[string]string) (hints, warnings []*analysis.Analyzer) {
 		})
 	}
 	escapes, contracts := split(heapescape.Analyzer)
-	return []*analysis.Analyzer{escapes}, []*analysis.Analyzer{contracts, yieldloop.Analyzer}
+	warnings = []*analysis.Analyzer{contracts, yieldloop.Analyzer}
+	// gopls reports a go command that fails.
+	out, _ := exec.Command("go", "env", "GOVERSION").Output()
+	if goversion := strings.TrimSpace(string(out)); toolchain.Check(goversion) != nil {
+		warnings = append(warnings, outdated(goversion))
+	}
+	return []*analysis.Analyzer{escapes}, warnings
+}
+
+// Release returns the minor version in a Go version, or 0.
+func Release(goversion string) int {
+	t, _ := target.New(runtime.GOOS, runtime.GOARCH, goversion)
+	return t.Release
+}
+
+// outdated returns an analyzer that explains the silence of the others, which
+// do not run when this program cannot type-check the standard library.
+func outdated(goversion string) *analysis.Analyzer {
+	return &analysis.Analyzer{
+		Name:             "escapetoolchain",
+		Doc:              "report that this gopls is built with too old a Go",
+		RunDespiteErrors: true,
+		Run: func(pass *analysis.Pass) (any, error) {
+			for _, file := range pass.Files {
+				pass.ReportRangef(file.Name, "findings are missing: this code is built with %s, which a gopls built with %s cannot read; run govet-escape gopls in this folder",
+					goversion, runtime.Version())
+			}
+			return nil, nil
+		},
+	}
 }
 
 // split divides heapescape's findings between two analyzers, because gopls

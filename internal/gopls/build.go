@@ -1,6 +1,6 @@
 // Package gopls builds the Go language server with our passes linked in.
 //
-// gopls loads no outside analyzers, so the build adds one file to a temporary
+// gopls loads no outside analyzers, so the build adds them to a temporary
 // copy of its module. Our side comes from the source embedded in this binary,
 // as a module without requirements: the passes are compiled against the
 // versions that gopls pins, and always match the command that built them.
@@ -27,26 +27,6 @@ const (
 	ownModule   = "example.com/govet-escape"
 	ownFolder   = "_govet-escape" // within the copy of gopls
 )
-
-// addedFile joins gopls' package internal/settings. Its verb takes Config.Flags.
-const addedFile = `package settings
-
-import (
-	"golang.org/x/tools/gopls/internal/protocol"
-
-	"` + ownModule + `/analyzer/gopls"
-)
-
-func init() {
-	hints, warnings := gopls.Start(%#v)
-	for _, a := range hints {
-		AllAnalyzers = append(AllAnalyzers, &Analyzer{analyzer: a, severity: protocol.SeverityHint})
-	}
-	for _, a := range warnings {
-		AllAnalyzers = append(AllAnalyzers, &Analyzer{analyzer: a, severity: protocol.SeverityWarning})
-	}
-}
-`
 
 // A Config describes a build.
 type Config struct {
@@ -122,13 +102,8 @@ func assemble(ctx context.Context, tc toolchain, work, version string, flags map
 	if err := os.CopyFS(filepath.Join(work, ownFolder), govetescape.Source); err != nil {
 		return err
 	}
-	for name, text := range map[string]string{
-		ownFolder + "/go.mod":              "module " + ownModule + "\n\ngo 1.26.0\n",
-		"internal/settings/govetescape.go": fmt.Sprintf(addedFile, flags),
-	} {
-		if err := os.WriteFile(filepath.Join(work, name), []byte(text), 0o666); err != nil {
-			return err
-		}
+	if err := patch(work, flags); err != nil {
+		return err
 	}
 	_, err = tc.run(ctx, work, "mod", "edit", "-require="+ownModule+"@v0.0.0", "-replace="+ownModule+"=./"+ownFolder)
 	return err
