@@ -24,6 +24,7 @@ const MaxInstances = 200_000
 type Instances struct {
 	program *ir.Program
 	known   map[key]*ir.Func
+	closed  []*ir.Func
 	loaded  int
 }
 
@@ -62,12 +63,15 @@ func (in *Instances) Of(origin *ir.Func, kind ir.FuncKind, args []*layout.Type) 
 			Pos: origin.Pos, Pragmas: origin.Pragmas, Origin: origin, TypeArgs: args,
 		}
 		if !open {
-			fn.Loader = in.load
+			fn.Loader, in.closed = in.load, append(in.closed, fn)
 		}
 		in.known[k] = fn
 	}
 	return fn
 }
+
+// Closed returns the instances and adapters asked for so far, in that order.
+func (in *Instances) Closed() []*ir.Func { return in.closed }
 
 func (in *Instances) shapes(generic *ir.Generic, args []*layout.Type) []*layout.Type {
 	shapes := make([]*layout.Type, len(args))
@@ -90,11 +94,11 @@ func (in *Instances) shape(arg *layout.Type, methodsOnly bool) *layout.Type {
 
 func (in *Instances) load(fn *ir.Func) {
 	origin := fn.Origin
-	origin.Load()
-	if fn.Failed = origin.Failed; fn.Failed {
-		return
-	}
 	in.program.Guard(fn, func() {
+		origin.Load()
+		if fn.Failed = origin.Failed; fn.Failed {
+			return
+		}
 		if in.loaded++; in.loaded > MaxInstances {
 			panic(fmt.Sprintf("the package needs more than %d instances of generic functions", MaxInstances))
 		}

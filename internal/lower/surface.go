@@ -62,32 +62,13 @@ func (w *surfaceWalk) walk(t types.Type) {
 		return
 	}
 	w.seen[t] = true
+	eachPart(t, func(member types.Object) bool {
+		field, ok := member.(*types.Var)
+		return member.Exported() || ok && field.Embedded()
+	}, w.walk)
 	switch t := t.(type) {
 	case *types.Named:
-		w.named(t)
-	case *types.Map:
-		w.walk(t.Key())
-		w.walk(t.Elem())
-	case interface{ Elem() types.Type }:
-		w.walk(t.Elem())
-	case *types.Signature:
-		for _, tuple := range []*types.Tuple{t.Params(), t.Results()} {
-			for v := range tuple.Variables() {
-				w.walk(v.Type())
-			}
-		}
-	case *types.Struct:
-		for field := range t.Fields() {
-			if field.Exported() || field.Embedded() {
-				w.walk(field.Type())
-			}
-		}
-	case *types.Interface:
-		for method := range t.Methods() {
-			if method.Exported() {
-				w.walk(method.Type())
-			}
-		}
+		w.named(t.Origin())
 	case *types.TypeParam: // inference can turn a constraint's term into an argument
 		for _, term := range terms(t.Constraint()) {
 			w.walk(term)
@@ -95,11 +76,41 @@ func (w *surfaceWalk) walk(t types.Type) {
 	}
 }
 
-func (w *surfaceWalk) named(t *types.Named) {
-	for arg := range t.TypeArgs().Types() {
-		w.walk(arg)
+// eachPart visits the types that t is written with, skipping the fields and
+// methods that include rejects.
+func eachPart(t types.Type, include func(types.Object) bool, visit func(types.Type)) {
+	switch t := t.(type) {
+	case *types.Named:
+		for arg := range t.TypeArgs().Types() {
+			visit(arg)
+		}
+	case *types.Map:
+		visit(t.Key())
+		visit(t.Elem())
+	case interface{ Elem() types.Type }:
+		visit(t.Elem())
+	case *types.Signature:
+		for _, tuple := range []*types.Tuple{t.Params(), t.Results()} {
+			for v := range tuple.Variables() {
+				visit(v.Type())
+			}
+		}
+	case *types.Struct:
+		for field := range t.Fields() {
+			if include(field) {
+				visit(field.Type())
+			}
+		}
+	case *types.Interface:
+		for method := range t.Methods() {
+			if include(method) {
+				visit(method.Type())
+			}
+		}
 	}
-	origin := t.Origin()
+}
+
+func (w *surfaceWalk) named(origin *types.Named) {
 	switch obj := origin.Obj(); {
 	case obj.Pkg() == nil:
 	case obj.Pkg().Scope().Lookup(obj.Name()) != obj: // a local type has no methods of its own

@@ -1,0 +1,67 @@
+package engine
+
+import (
+	"fmt"
+	"go/types"
+	"reflect"
+
+	"golang.org/x/tools/go/analysis"
+
+	"example.com/govet-escape/internal/lower"
+	"example.com/govet-escape/internal/summary"
+	"example.com/govet-escape/internal/target"
+)
+
+// Analyzer runs the engine as the default build does. It reports nothing, so a
+// dependency yields only its fact.
+var Analyzer = New(false)
+
+// New returns an analyzer whose result is a [*Result]. A run can hold only one.
+func New(noInline bool) *analysis.Analyzer {
+	a := &analysis.Analyzer{
+		Name:       "escapeengine",
+		Doc:        "replay the compiler's inlining and escape analysis",
+		Requires:   []*analysis.Analyzer{target.Analyzer},
+		FactTypes:  []analysis.Fact{new(summary.Fact)},
+		ResultType: reflect.TypeFor[*Result](),
+		Run:        func(pass *analysis.Pass) (any, error) { return run(pass, noInline), nil },
+	}
+	// A flag, so that hosts put it in their cache keys.
+	a.Flags.BoolVar(&noInline, "l", noInline, "analyse as if inlining were off")
+	return a
+}
+
+// A Result is an Analysis, or else the reason why there is none.
+type Result struct {
+	Analysis *Analysis
+	Problem  string
+}
+
+// run never fails, as hosts hide or cache an analyzer's errors. Importers of a
+// package without a fact report the functions that they find no summary for.
+func run(pass *analysis.Pass, noInline bool) (result *Result) {
+	defer func() {
+		if problem := recover(); problem != nil {
+			result = &Result{Problem: fmt.Sprint(problem)}
+		}
+	}()
+	input := Input{
+		Source:   lower.Source{Files: pass.Files, Pkg: pass.Pkg, Info: pass.TypesInfo},
+		Fset:     pass.Fset,
+		Target:   target.Of(pass),
+		WordSize: pass.TypesSizes.Sizeof(types.Typ[types.Uintptr]),
+		NoInline: noInline,
+	}
+	if pass.Pkg == types.Unsafe {
+		input.Files = nil // some hosts load its documentation
+		return &Result{Analysis: Analyse(input)}
+	}
+	for _, imported := range pass.Pkg.Imports() {
+		if fact := new(summary.Fact); pass.ImportPackageFact(imported, fact) {
+			input.Imports = append(input.Imports, fact)
+		}
+	}
+	a := Analyse(input)
+	pass.ExportPackageFact(a.Fact())
+	return &Result{Analysis: a}
+}

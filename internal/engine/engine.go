@@ -1,0 +1,193 @@
+// Package engine runs the compiler's stages on one package, in its order:
+//
+//	lower → price → inline and devirtualize → loop variables → static
+//	initialization → dead locals → escape
+//
+// Lowering and pricing cover the whole package. The other stages run on demand,
+// callees first: a dependency pays only for what its fact needs, and the rest
+// waits until someone asks for verdicts.
+//
+// A panic in a stage costs one function, or one group of mutually recursive
+// ones. Its callers assume that every argument escapes, and it is listed in
+// Failures.
+package engine
+
+import (
+	"go/token"
+	"sync"
+
+	"example.com/govet-escape/internal/escape"
+	"example.com/govet-escape/internal/generic"
+	"example.com/govet-escape/internal/inline"
+	"example.com/govet-escape/internal/ir"
+	"example.com/govet-escape/internal/layout"
+	"example.com/govet-escape/internal/lower"
+	"example.com/govet-escape/internal/rewrite"
+	"example.com/govet-escape/internal/summary"
+	"example.com/govet-escape/internal/target"
+)
+
+// An Input is a package without errors, and how it is built.
+type Input struct {
+	lower.Source
+	Fset     *token.FileSet
+	Imports  []*summary.Fact // of the direct imports
+	Target   target.Target
+	WordSize int64
+	NoInline bool // as with -gcflags=-l
+}
+
+// An Analysis is the state of the engine for one package. Even reading it fills
+// caches, so whoever shares one must hold its lock.
+type Analysis struct {
+	sync.Mutex
+	Input
+	Program *ir.Program
+	Lowered *lower.Package
+
+	imports   *summary.Imports
+	instances *generic.Instances
+	inliner   *inline.Inliner
+	dead      rewrite.DeadLocals
+	solver    *escape.Solver
+	order     ir.BottomUp
+
+	expanded []*ir.Func              // the top-level functions, in that order
+	groups   map[*ir.Func][]*ir.Func // by member
+	graphs   map[*ir.Func]*escape.Graph
+	keep     bool // whether graphs will be asked for
+}
+
+// Analyse lowers and prices a package.
+func Analyse(input Input) *Analysis {
+	p := &ir.Program{Target: input.Target, Package: input.Pkg.Path(), Types: layout.NewTable(input.WordSize)}
+	a := &Analysis{
+		Input: input, Program: p,
+		instances: generic.New(p), inliner: inline.New(p, input.NoInline), solver: escape.NewSolver(p),
+		groups: map[*ir.Func][]*ir.Func{}, graphs: map[*ir.Func]*escape.Graph{},
+	}
+	a.order = ir.BottomUp{Enter: a.prepare, Visit: a.solve}
+	a.imports = summary.NewImports(p, a.instances, input.Imports)
+	a.Lowered = lower.Lower(p, input.Source, a.instances, a.imports.Func)
+	p.Methods = func(t *layout.Type) []ir.MethodEntry {
+		if methods, ok := a.Lowered.Methods(t); ok {
+			return methods
+		}
+		return a.imports.Methods(t)
+	}
+	for _, fn := range a.Lowered.Funcs {
+		if fn.Generic == nil {
+			p.Guard(fn, func() { a.inliner.Price(fn) })
+		}
+	}
+	return a
+}
+
+// Fact returns what importers need.
+func (a *Analysis) Fact() *summary.Fact {
+	return a.imports.Export(summary.Package{
+		Fset: a.Fset, Surfaces: a.Lowered.Surfaces(), Analyse: a.order.From, Methods: a.Lowered.Methods,
+	})
+}
+
+// prepare runs the stages between pricing and escape analysis.
+func (a *Analysis) prepare(fn *ir.Func) (analysable bool) {
+	if fn.Foreign || fn.Parent != nil {
+		return !fn.Foreign
+	}
+	a.Program.Guard(fn, func() {
+		a.inliner.Discover(fn)
+		if fn.Load(); fn.Late || fn.Failed || fn.Body == nil {
+			return
+		}
+		a.inliner.Expand(fn)
+		rewrite.SplitLoopVariables(a.Program, fn)
+		if fn.Kind == ir.Initializer && fn.Name == "init" {
+			rewrite.StaticInit(a.Program, fn)
+		}
+		a.dead.Remove(a.Program, fn)
+		a.expanded = append(a.expanded, fn)
+	})
+	return !fn.Late && !fn.Failed
+}
+
+func (a *Analysis) solve(group []*ir.Func) {
+	var graph *escape.Graph
+	if !a.Program.Guard(group[0].Top(), func() { graph = a.solver.Solve(group) }) {
+		for _, fn := range group {
+			fn.Failed = true
+		}
+		return
+	}
+	for _, fn := range group {
+		a.groups[fn] = group
+	}
+	if a.keep {
+		a.graphs[group[0]] = graph.Clone()
+	}
+}
+
+// Graph returns the solved graph that holds fn, or nil if fn is not analysed:
+// it is foreign, it failed, or it is a closure that nothing refers to any more.
+func (a *Analysis) Graph(fn *ir.Func) *escape.Graph {
+	a.keep = true
+	if !fn.Captive() {
+		a.order.From(fn)
+	}
+	group := a.groups[fn]
+	if group == nil {
+		return nil
+	}
+	if a.graphs[group[0]] == nil { // it was solved for the fact alone
+		a.solve(group)
+	}
+	return a.graphs[group[0]]
+}
+
+// GraphsOf returns the graphs of some top-level functions and of their
+// closures, each once. A graph may also hold other functions.
+func (a *Analysis) GraphsOf(tops ...*ir.Func) []*escape.Graph {
+	var graphs []*escape.Graph
+	seen := map[*escape.Graph]bool{nil: true}
+	add := func(fn *ir.Func) {
+		if graph := a.Graph(fn); !seen[graph] {
+			seen[graph], graphs = true, append(graphs, graph)
+		}
+	}
+	for _, top := range tops {
+		if add(top); top.Failed || top.Late {
+			continue
+		}
+		for _, closure := range top.Closures {
+			add(closure)
+		}
+	}
+	return graphs
+}
+
+// Own returns the package's initializers and declared functions, but not its
+// templates.
+func (a *Analysis) Own() []*ir.Func {
+	var funcs []*ir.Func
+	for _, fn := range a.Lowered.Funcs {
+		if fn.Generic == nil {
+			funcs = append(funcs, fn)
+		}
+	}
+	return funcs
+}
+
+// Probes returns instances of a template whose type arguments differ as much as
+// they can. Ask for them last, as they can add to what counts as instantiated.
+func (a *Analysis) Probes(template *ir.Func) []*ir.Func {
+	var probes []*ir.Func
+	a.Program.Guard(template, func() {
+		template.Load()
+		for _, args := range template.Generic.Probes {
+			probe := a.instances.Of(template, ir.Instance, args)
+			a.inliner.Price(probe)
+			probes = append(probes, probe)
+		}
+	})
+	return probes
+}
