@@ -43,6 +43,8 @@ type command struct {
 func commands() []command {
 	return []command{
 		{"check", "[flags] [packages]", "report heap escapes and busy loops (the default command)", runCheck},
+		{"sites", "[flags] [packages]", "list every allocation site with its verdict", runSites},
+		{"verify", "[flags] [packages]", "compare the verdicts with your own compiler's", runVerify},
 		{"hook", "[flags] [FILES]", "report the findings that the staged changes add, for git and pre-commit", runHook},
 		{"gopls", "[flags]", "build the Go language server with both analyzers linked in", runGopls},
 		{"help", "[COMMAND | ANALYZER | RULE]", "describe a command, an analyzer or a rule", runHelp},

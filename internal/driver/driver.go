@@ -83,11 +83,12 @@ type Package struct {
 type Result struct {
 	Target   target.Target
 	Findings []finding.Finding
-	Errors   []Error  // why some code was not checked; empty if all was
-	Skipped  []string // roots left unchecked because a dependency has an error
-	Notices  []string // remarks that do not make the run fail
-	Packages int      // roots and dependencies
-	Analysed []string // the packages that did not come from the cache
+	Errors   []Error           // why some code was not checked; empty if all was
+	Skipped  []string          // roots left unchecked because a dependency has an error
+	Notices  []string          // remarks that do not make the run fail
+	Packages int               // roots and dependencies
+	Dirs     map[string]string // their folders, by import path
+	Analysed []string          // the packages that did not come from the cache
 }
 
 // An Error is a reason why a pattern or a package could not be checked.
@@ -160,11 +161,12 @@ func analyse(ctx context.Context, config Config, plan *plan) (*Result, error) {
 }
 
 func (r *run) collect(g *graph) *Result {
-	result := &Result{Target: r.target, Errors: g.errors, Packages: len(g.nodes)}
+	result := &Result{Target: r.target, Errors: g.errors, Packages: len(g.nodes), Dirs: map[string]string{}}
 	if notice := toolchain.Notice(r.gocmd.env.GOVERSION); notice != "" {
 		result.Notices = append(result.Notices, notice)
 	}
 	for _, n := range g.nodes {
+		result.Dirs[n.path] = n.Dir
 		for _, f := range n.wanted(n.findings) {
 			f.Dependency = n.Standard || n.Module != nil && !n.Module.Main
 			result.Findings = append(result.Findings, f)

@@ -52,10 +52,10 @@ type Analysis struct {
 	solver    *escape.Solver
 	order     ir.BottomUp
 
-	expanded []*ir.Func              // the top-level functions, in that order
-	groups   map[*ir.Func][]*ir.Func // by member
-	graphs   map[*ir.Func]*escape.Graph
-	keep     bool // whether graphs will be asked for
+	cheap  map[*ir.Func]*ir.Func   // stand-ins that are within the inline budget
+	groups map[*ir.Func][]*ir.Func // by member
+	graphs map[*ir.Func]*escape.Graph
+	keep   bool // whether graphs will be asked for
 }
 
 // Analyse lowers and prices a package.
@@ -64,7 +64,7 @@ func Analyse(input Input) *Analysis {
 	a := &Analysis{
 		Input: input, Program: p,
 		instances: generic.New(p), inliner: inline.New(p, input.NoInline), solver: escape.NewSolver(p),
-		groups: map[*ir.Func][]*ir.Func{}, graphs: map[*ir.Func]*escape.Graph{},
+		groups: map[*ir.Func][]*ir.Func{}, graphs: map[*ir.Func]*escape.Graph{}, cheap: map[*ir.Func]*ir.Func{},
 	}
 	a.order = ir.BottomUp{Enter: a.prepare, Visit: a.solve}
 	a.imports = summary.NewImports(p, a.instances, input.Imports)
@@ -106,7 +106,6 @@ func (a *Analysis) prepare(fn *ir.Func) (analysable bool) {
 			rewrite.StaticInit(a.Program, fn)
 		}
 		a.dead.Remove(a.Program, fn)
-		a.expanded = append(a.expanded, fn)
 	})
 	return !fn.Late && !fn.Failed
 }

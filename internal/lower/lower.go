@@ -13,6 +13,7 @@ import (
 	"go/token"
 	"go/types"
 	"go/version"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -33,7 +34,7 @@ type Package struct {
 	// Funcs lists the initializers, then the declared functions and templates,
 	// in the compiler's order.
 	Funcs []*ir.Func
-	// Missing lists the imported functions for which there was no summary.
+	// Missing lists the imported functions that have no summary, or a failed one.
 	Missing []*ir.Func
 
 	source    Source
@@ -42,6 +43,7 @@ type Package struct {
 	imported  func(key uint64) *ir.Func
 	types     *typeMap
 	funcs     map[*types.Func]*ir.Func
+	decls     map[*ir.Func]Declaration
 	globals   map[*types.Var]*ir.Node
 	blank     *ir.Node
 
@@ -62,6 +64,7 @@ func Lower(program *ir.Program, source Source, instances *generic.Instances, imp
 		source: source, program: program, instances: instances, imported: imported,
 		types:      newTypeMap(program.Types),
 		funcs:      map[*types.Func]*ir.Func{},
+		decls:      map[*ir.Func]Declaration{},
 		globals:    map[*types.Var]*ir.Node{},
 		blank:      program.NewNode(ir.Blank, ir.Pos{}, nil),
 		boxed:      map[*layout.Type]types.Type{},
@@ -91,7 +94,7 @@ func Lower(program *ir.Program, source Source, instances *generic.Instances, imp
 // Func returns the function or template that an object stands for.
 func (pkg *Package) Func(obj *types.Func) *ir.Func {
 	fn, found := pkg.find(obj)
-	if !found {
+	if fn.Foreign && fn.Failed && (!found || !slices.Contains(pkg.Missing, fn)) {
 		pkg.funcs[obj.Origin()] = fn
 		pkg.Missing = append(pkg.Missing, fn)
 	}
@@ -140,16 +143,43 @@ func (pkg *Package) declaration(file *ast.File, decl *ast.FuncDecl, leading []*a
 		fn.Pos = ir.PosOf(decl.Recv.Opening)
 	}
 	pkg.Funcs = append(pkg.Funcs, fn)
+	pkg.decls[fn] = Declaration{file, decl, pkg.source.Info}
+	pkg.define(fn, pkg.decls[fn])
+}
+
+// A Declaration is the source of a function.
+type Declaration struct {
+	File *ast.File
+	Decl *ast.FuncDecl
+	Info *types.Info
+}
+
+// Declaration returns the source of a function or template of this package.
+func (pkg *Package) Declaration(fn *ir.Func) (Declaration, bool) {
+	d, ok := pkg.decls[fn]
+	return d, ok
+}
+
+// Variant lowers a declaration as a stand-in for fn, to try a change on.
+// Nothing refers to the result; even a recursive call still calls fn.
+func (pkg *Package) Variant(fn *ir.Func, d Declaration) *ir.Func {
+	variant := &ir.Func{Package: fn.Package, Name: fn.Name, Display: fn.Display, Pos: fn.Pos, Pragmas: fn.Pragmas, Generic: fn.Generic}
+	pkg.define(variant, d)
+	return variant
+}
+
+func (pkg *Package) define(fn *ir.Func, d Declaration) {
 	pkg.build(fn, func(b *builder) {
-		b.perLoop = pkg.hasPerLoopVariables(file)
-		pkg.types.enter(typeParams(obj.Signature()))
-		b.declareSignature(obj.Signature())
+		sig := d.Info.Defs[d.Decl.Name].(*types.Func).Signature()
+		b.info, b.perLoop = d.Info, pkg.hasPerLoopVariables(d.File)
+		pkg.types.enter(typeParams(sig))
+		b.declareSignature(sig)
 		if fn.Generic != nil {
 			b.dict = b.NewVar(fn, ir.Param, ".dict", fn.Pos, pkg.types.word())
 			fn.Params = append(fn.Params, b.dict)
 		}
-		if decl.Body != nil {
-			fn.Body = b.block(decl.Body)
+		if d.Decl.Body != nil {
+			fn.Body = b.block(d.Decl.Body)
 		}
 	})
 }

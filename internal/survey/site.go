@@ -1,0 +1,90 @@
+package survey
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"example.com/govet-escape/internal/driver"
+	"example.com/govet-escape/internal/engine"
+	"example.com/govet-escape/internal/escape"
+	"example.com/govet-escape/internal/explain"
+	"example.com/govet-escape/internal/finding"
+	"example.com/govet-escape/internal/ir"
+	"example.com/govet-escape/internal/rule"
+)
+
+// A Site is a place that may allocate, as plain data.
+type Site struct {
+	Pos      finding.Position // of the outermost call, if it is inlined
+	Package  string
+	Function string
+	Subject  string
+	Inlined  string // the function that it is written in, if it is inlined
+	Escapes  bool
+	Rule     rule.Name // if it escapes
+	Cause    string    // likewise
+}
+
+// Message returns the site's verdict as a sentence.
+func (s Site) Message() string {
+	subject := s.Subject
+	if s.Inlined != "" {
+		subject += ", inlined from " + s.Inlined + ","
+	}
+	if !s.Escapes {
+		return subject + " does not escape"
+	}
+	return subject + " escapes to the heap: " + s.Cause
+}
+
+// Sites returns the sites of the root packages, sorted. A variable is one only
+// if its address is taken or it moves. Generic code has the sites of its
+// instances, if it belongs to the package that instantiates it.
+func Sites(ctx context.Context, r Request) ([]Site, *driver.Result, error) {
+	byPackage, result, err := Collect(ctx, r, sitesOf)
+	var sites []Site
+	for _, list := range byPackage {
+		sites = append(sites, list...)
+	}
+	slices.SortFunc(sites, func(a, b Site) int {
+		if order := a.Pos.Compare(b.Pos); order != 0 {
+			return order
+		}
+		return strings.Compare(a.Message()+a.Function, b.Message()+b.Function)
+	})
+	return slices.Compact(sites), result, err
+}
+
+func sitesOf(pkg *driver.Package, a *engine.Analysis) (sites []Site) {
+	for _, graph := range a.GraphsOf(a.Compiled()...) {
+		for site := range graph.Sites() {
+			pos := a.Program.Outermost(site.Pos())
+			if pos.At <= 0 || site.Pos().At == 0 || !isListed(site) {
+				continue
+			}
+			at := a.Position(pos)
+			s := Site{
+				Pos:     finding.Position{File: at.File, Line: at.Line, Column: at.Column},
+				Package: pkg.Types.Path(), Function: a.Name(site.Func.Top()),
+				Subject: explain.Describe(a, site), Escapes: site.Escapes,
+			}
+			if call := a.Program.CallOf(site.Pos()); call != nil {
+				s.Inlined = a.Name(call.Callee)
+			}
+			if flows, _ := site.Flows(); site.Escapes {
+				s.Rule, s.Cause = explain.Rule(flows[0]), explain.Cause(a, site, flows[0])
+			}
+			sites = append(sites, s)
+		}
+	}
+	return sites
+}
+
+func isListed(site escape.Site) bool {
+	n := site.Node
+	if n.Op == ir.Local {
+		return site.Escapes || explain.IsVariable(site) && n.Var.AddrTaken
+	}
+	return site.Escapes || n.Op != ir.Closure || n.Func.Kind != ir.Thunk
+}
