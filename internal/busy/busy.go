@@ -124,6 +124,9 @@ func (u *unit) search() {
 
 func (u *unit) searchRoutine(code *flow.Routine) {
 	for i, natural := range code.Loops {
+		if natural.Ranges {
+			continue
+		}
 		var low, high token.Pos
 		for _, b := range natural.Blocks {
 			if block := &code.Blocks[b]; block.Low.IsValid() {
@@ -184,7 +187,6 @@ type env struct {
 }
 
 func (e *env) Mutable(variable token.Pos) bool { return e.usage().Mutable(variable) }
-func (e *env) NameOfMade(pos token.Pos) string { return e.usage().NameOfMade(pos) }
 func (e *env) Unqualify(name string) string    { return strings.TrimPrefix(name, e.Pkg.Name()+".") }
 
 func (e *env) Doubt(c *cycle.Cycle) string {

@@ -51,8 +51,10 @@ func (c *Checker) Explain(file *token.File, line int) (all []Explanation) {
 
 func (u *unit) explain(start, end token.Pos) []Explanation {
 	asked := slices.DeleteFunc(slices.Clone(u.loops), func(l *loop) bool { return l.pos < start || l.pos > end })
-	if l := u.enclosing(start, start); len(asked) == 0 && l != nil {
-		asked = append(asked, l)
+	for _, l := range slices.Backward(u.loops) {
+		if len(asked) == 0 && l.pos < start && start < l.to {
+			asked = append(asked, l)
+		}
 	}
 	u.sift()
 	suspects := map[*loop]bool{}

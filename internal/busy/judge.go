@@ -60,6 +60,12 @@ func (u *unit) judge(l *loop, c *cycle.Cycle) (w wait, doubt string) {
 		}
 		return w, doubt
 	}
+	for _, poll := range polls {
+		if poll.Kind == cycle.Guarded && poll.IsSet && !poll.Exit && usage.NamedForQuitting(poll.Subject) && u.usage().Final(poll.Var) {
+			return w, "the path needs " + poll.Subject + ", which is set for good at shutdown"
+		}
+	}
+	slices.Reverse(polls) // of equals, the last is what sends the loop round
 	w.on = slices.MaxFunc(polls, func(a, b *cycle.Step) int { return cmp.Compare(u.rank(a), u.rank(b)) })
 	w.rule = u.kindOf(l, w.on)
 	switch {

@@ -253,11 +253,12 @@ func (u *unit) variables(l *loop) (tested []*types.Var, stepped map[*types.Var]b
 	return tested, stepped
 }
 
-// enclosing returns the innermost loop that repeats [low, high], or nil.
+// enclosing returns the innermost loop that repeats [low, high], or nil. It
+// passes over range statements, whose own trips are never a cycle.
 func (u *unit) enclosing(low, high token.Pos) *loop {
 	after, _ := slices.BinarySearchFunc(u.loops, low+1, func(l *loop, pos token.Pos) int { return cmp.Compare(l.from, pos) })
 	for _, l := range slices.Backward(u.loops[:after]) {
-		if high < l.to {
+		if _, ranges := l.node.(*ast.RangeStmt); high < l.to && !ranges {
 			return l
 		}
 	}

@@ -32,7 +32,7 @@ func (u *unit) pinned(l *loop) bool {
 	if u.pins == nil {
 		u.pins = u.findPins()
 	}
-	return u.pins.at(u.function, l.pos, l.to, map[ast.Node]bool{})
+	return u.pins.at(u.function, l.pos, map[ast.Node]bool{})
 }
 
 func pinShift(name string) int {
@@ -104,12 +104,12 @@ func (p *pins) shiftOf(fn *types.Func) int {
 	return shift
 }
 
-// at reports whether the code in [from, to) of a function may run pinned.
-func (p *pins) at(function ast.Node, from, to token.Pos, seen map[ast.Node]bool) bool {
+// at reports whether a function may be pinned when it reaches pos.
+func (p *pins) at(function ast.Node, pos token.Pos, seen map[ast.Node]bool) bool {
 	depth := 0
 	for _, c := range p.calls[function] {
 		shift := p.shiftOf(c.callee)
-		if c.late || c.pos >= to || shift < 0 && (c.pos >= from || inEarlierBranch(function, c.pos, from)) {
+		if c.late || c.pos >= pos || shift < 0 && inEarlierBranch(function, c.pos, pos) {
 			continue
 		}
 		depth += shift
@@ -118,7 +118,7 @@ func (p *pins) at(function ast.Node, from, to token.Pos, seen map[ast.Node]bool)
 		return depth > 0
 	}
 	seen[function] = true
-	return slices.ContainsFunc(p.sites[p.funcs[function]], func(c call) bool { return p.at(c.in, c.pos, c.pos, seen) })
+	return slices.ContainsFunc(p.sites[p.funcs[function]], func(c call) bool { return p.at(c.in, c.pos, seen) })
 }
 
 // inEarlierBranch reports whether pos is in a branch that ends before limit, and so

@@ -47,17 +47,28 @@ func (r *run) invoke(in *flow.Instr, t target) *term {
 		return nil
 	}
 	if len(r.stack) == 1 {
+		if in.Is(flow.Discarded) {
+			r.stop(exercised(t.name))
+			return nil
+		}
 		r.step(Called, t.name)
 	}
-	pos, decisions, stores := r.pos, r.decisions, len(r.written)
+	pos, failed := r.pos, r.failed
 	f := newFrame(&scope{search: r.search, code: t.code, args: t.args, captures: t.captures}, in)
 	r.stack = append(r.stack, f)
 	_, result := r.walk(f, 0)
 	r.stack, r.pos = r.stack[:len(r.stack)-1], pos
-	if in.Is(flow.Discarded) && len(r.stack) == 1 && r.trip == 0 && (r.decisions == decisions || len(r.written) > stores) {
-		r.stop(exercised(t.name))
+	if !r.ended && r.failed != failed && in.Is(flow.Fallible) && r.errorOf(result, in).isZero() {
+		r.stop(t.name + " takes the end of its input for success")
 	}
 	return result
+}
+
+func (r *run) errorOf(result *term, call *flow.Instr) *term {
+	if call.N == 1 {
+		return result
+	}
+	return r.extract(result, call.N-1)
 }
 
 func exercised(name string) string {

@@ -27,8 +27,6 @@ type Env interface {
 	Routine(flow.Key) *flow.Routine
 	// Mutable reports whether a variable may change after its initialisation.
 	Mutable(variable token.Pos) bool
-	// NameOfMade returns the variable that receives the make at a position.
-	NameOfMade(token.Pos) string
 	// Unqualify drops the package from the name of one of its own variables.
 	Unqualify(name string) string
 	// Doubt returns why a cycle is not a busy wait after all, or "".
@@ -55,6 +53,7 @@ type Step struct {
 	Via     string    // the function that the loop calls to get here
 
 	Decides bool // a branch of the cycle depends on it
+	IsSet   bool // the cycle needs the variable to be true
 	Tested  bool // FailedRead, FailedAccept: a branch depends on the error
 	Exit    bool // that branch would otherwise leave the loop
 
@@ -62,7 +61,9 @@ type Step struct {
 	Chosen   int       // Closed: the index of the closed channel
 	Fallible bool      // Via returns an error
 
+	reused         bool // the loop keeps the value for further use
 	value, address *term
+	taken          *term // Contended: the constant that the swap would have stored
 	lock           *term // Guarded: the innermost lock held
 }
 
@@ -151,6 +152,9 @@ func FindDriven(env Env, code *flow.Routine, call *flow.Instr) (all Result) {
 		target := s.resolve(call, operands(call, s.top.before))
 		if target.code == nil || loop >= len(target.code.Loops) {
 			return all
+		}
+		if target.code.Loops[loop].Ranges {
+			continue
 		}
 		s.top = &scope{search: s, code: target.code, args: target.args, captures: target.captures}
 		result := s.explore(loop)

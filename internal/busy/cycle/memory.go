@@ -37,7 +37,10 @@ func (r *run) store(address, value *term) {
 // readMemory records an ordinary read, unless the run itself supplied the value.
 func (r *run) readMemory(address, value *term) {
 	root := address.root()
-	if root.op == opFresh || root.private || value != address && (value.op != opLoad || value.a != address) {
+	if root.op == opFresh || root.private {
+		return
+	}
+	if r.useLocks(); value != address && (value.op != opLoad || value.a != address) {
 		return
 	}
 	kind := Plain
@@ -88,14 +91,27 @@ func (r *run) atomic(e effect.Effect, args []*term) *term {
 	current, expected := r.load(address), args[1]
 	masked := expected.op == opApply && (expected.text == "&" || expected.text == "&^" || expected.text == "|")
 	same := r.equal(current, expected)
-	if !r.possible(same, false) || !masked && expected.contains(func(part *term) bool { return part == current }) {
+	derived := func(t *term) bool { return t.contains(func(part *term) bool { return part == current }) }
+	// A wrapper may convert the expected value by branching on it.
+	passed := slices.ContainsFunc(r.stack, func(f *frame) bool { return slices.ContainsFunc(f.args, derived) })
+	if !r.possible(same, false) || !masked && (derived(expected) || passed) {
 		r.stop("the compare-and-swap expects the value just read, so it fails only when another goroutine has made progress")
 		return nil
 	}
+	if r.carried(expected) {
+		r.stop("the compare-and-swap expects a value that another path reads afresh")
+	}
 	r.readAtomic(Contended, address)
+	if step := r.reads[current]; step != nil && args[2].op == opConst {
+		step.taken = args[2]
+	}
 	r.suppose(same, false)
 	return r.truth(false)
 }
+
+// carried reports whether a later trip still has the value that a variable of
+// the loop began with. It may be one that the variable never holds for long.
+func (r *run) carried(t *term) bool { return r.trip > 0 && slices.Contains(r.start, t) }
 
 // A lock is a mutex that the run holds.
 type lock struct {

@@ -1,11 +1,9 @@
 package cycle
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 	"strings"
-	"time"
 
 	"example.com/govet-escape/internal/busy/flow"
 )
@@ -26,6 +24,13 @@ func (r *run) cycle() *Cycle {
 	}
 	r.assumeEntry(header)
 	first := f.code.Blocks[header].First
+	phis := func() (all []*term) {
+		for i := first; f.code.Instrs[i].Op == flow.Phi; i++ {
+			all = append(all, f.value(i))
+		}
+		return all
+	}
+	r.start = phis()
 	var previous, current snapshot
 	for r.trip = range 3 {
 		r.forks, r.trace = 0, nil
@@ -38,10 +43,7 @@ func (r *run) cycle() *Cycle {
 			return nil
 		}
 		f.enter(from, header)
-		previous, current = current, snapshot{memory: maps.Clone(r.memory), trace: r.trace}
-		for i := first; f.code.Instrs[i].Op == flow.Phi; i++ {
-			current.phis = append(current.phis, f.values[i])
-		}
+		previous, current = current, snapshot{phis(), maps.Clone(r.memory), r.trace}
 	}
 	r.pos = 0
 	if reason := r.progress(previous, current); reason != "" {
@@ -113,74 +115,4 @@ func (r *run) tally(x, y *term) bool {
 	b, _ := y.split()
 	r.Tallies = true
 	return a == b && a != nil
-}
-
-// briefSpin is the longest time limit that makes a spin a bounded one.
-const briefSpin = int64(time.Millisecond)
-
-// doubt tells why the frozen state of the cycle would not arise or not last.
-func (r *run) doubt() string {
-	others, unblocked := false, false
-	for _, step := range r.Steps {
-		unblocked = unblocked || step.Kind >= Closed
-		if !step.Decides && step.Kind != Closed {
-			continue
-		}
-		others = others || step.Kind > Clock
-		if step.address == nil {
-			continue
-		}
-		if step.Kind != Plain && r.refetched(step) {
-			return "the loop fetches afresh the object that it tests, so it retries rather than waits"
-		}
-		if step.value != nil && step.value.op == opLoad &&
-			slices.ContainsFunc(r.written, func(w *term) bool { return w != step.address && mayAlias(w, step.address) }) {
-			return "the loop may itself write " + step.Subject + " through another pointer"
-		}
-	}
-	for _, address := range r.written {
-		if !unblocked && r.isResult(address) {
-			return "storing a result in " + address.String() + " is the loop's work"
-		}
-	}
-	for _, cond := range r.trace {
-		if cond.op == opIsZero {
-			cond = cond.a
-		}
-		if others && cond.op == opIsBelow && cond.a.op == opOffset && max(cond.a.n, -cond.a.n) <= briefSpin &&
-			cond.a.a.op == opDiff && cond.contains(func(part *term) bool { return part.op == opClock }) {
-			return "the spin is limited to a millisecond or less"
-		}
-	}
-	return ""
-}
-
-// isResult reports whether the cycle leaves at an address something other than
-// a constant, a tally or what it polls.
-func (r *run) isResult(address *term) bool {
-	base, _ := r.load(address).split()
-	return base != nil && base != r.initial(address) && base.op != opNewError &&
-		!base.contains(func(part *term) bool { return r.reads[part] != nil && r.reads[part].Decides })
-}
-
-// refetched reports whether a step synchronises on an object that the cycle
-// itself has just looked up. Optimistic algorithms do so to learn that the
-// object was retired in between, which a frozen world cannot show twice.
-func (r *run) refetched(step *Step) bool {
-	address := cmp.Or(step.lock, step.address)
-	if step.Kind == Guarded && step.lock == nil {
-		return false
-	}
-	if step.Kind == Closed && address.op != opDone {
-		return address.op != opLoad && r.polled(address) || address.op == opLoad && r.polled(address.a)
-	}
-	return address.contains(func(cursor *term) bool {
-		source := r.reads[cursor]
-		if source == nil || source == step || source.Kind != Atomic && source.Kind != Guarded && source.Kind != Contended {
-			return false
-		}
-		// A ring's slot that lags behind the cursor does wait for its consumer.
-		_, related := r.constraints[relation{step.value, cursor}]
-		return !related || r.difference(step.value, cursor).low >= 0
-	})
 }

@@ -22,6 +22,7 @@ type run struct {
 	trip    int
 	ended   bool
 
+	start     []*term         // the loop's variables before the first trip
 	memory    map[*term]*term // by the address of a whole variable or element
 	written   []*term         // shared addresses
 	locks     []lock
@@ -33,8 +34,9 @@ type run struct {
 	pending   []*Step // those not yet attributed to a branch of the loop itself
 	trace     []*term // this trip's conditions
 
-	stack []*frame
-	pos   token.Pos
+	stack   []*frame
+	pos     token.Pos
+	current *flow.Instr // in the loop's own function
 }
 
 // A frame is a routine being executed.
@@ -164,6 +166,9 @@ func (r *run) walk(f *frame, b int) (from int, result *term) {
 			if in := &code.Instrs[i]; in.Op != flow.Phi {
 				r.budget--
 				r.pos = cmp.Or(in.Pos, r.pos)
+				if own {
+					r.current = in
+				}
 				t := r.execute(f, in)
 				if t != nil && t.size >= maxSize {
 					r.stop("the computation is progress")
@@ -253,6 +258,9 @@ func (r *run) branch(f *frame, b int, in *flow.Instr) int {
 	side := r.fork(options...)
 	r.suppose(cond, side == 0)
 	if own {
+		if strict := cond.op == opIsBelow && side == 0 || cond.op == opIsZero && cond.a.op == opIsBelow && side == 1; strict && torn(r.pending, in.Pos) {
+			r.stop("the loop reads again only if its snapshot of several atomics is inconsistent")
+		}
 		for _, step := range r.pending {
 			step.Exit = !f.code.Inside(succs[1-side], r.loop)
 		}
@@ -262,10 +270,25 @@ func (r *run) branch(f *frame, b int, in *flow.Instr) int {
 	return succs[side]
 }
 
+// torn reports whether the steps behind a strict inequality at pos are a
+// snapshot: several atomics, loaded earlier and kept for further use. A ring's
+// tail may wait at its limit, but is past it only if the snapshot is torn.
+func torn(steps []*Step, pos token.Pos) bool {
+	var first *Step
+	several, reused := false, false
+	for _, step := range steps {
+		if step.Kind == Atomic && step.Pos < pos {
+			first = cmp.Or(first, step)
+			several, reused = several || step != first, reused || step.reused
+		}
+	}
+	return several && reused
+}
+
 // mayFail rules out two things that the types allow and programs do not: a
 // value that no case of a switch expects, and work of size zero.
 func (r *run) mayFail(in *flow.Instr, cond *term) bool {
-	if !in.Is(flow.LastCase|flow.Skips) || !r.possible(cond, true) {
+	if r.trip > 0 || !in.Is(flow.LastCase|flow.Skips) || !r.possible(cond, true) {
 		return true
 	}
 	return !in.Is(flow.Exhaustive) && r.polled(cond)
@@ -276,7 +299,7 @@ func (r *run) mayFail(in *flow.Instr, cond *term) bool {
 func (r *run) cross(f *frame, from, to int) {
 	code := f.code
 	for loop := code.Blocks[from].Loop; loop >= 0 && !code.Inside(to, loop); loop = code.Loops[loop].Parent {
-		if f.entered[loop] == r.decisions && !code.Loops[loop].Delay {
+		if r.trip == 0 && f.entered[loop] == r.decisions && !code.Loops[loop].Delay {
 			r.stop("the inner loop is work")
 		}
 	}
@@ -338,13 +361,13 @@ func (r *run) execute(f *frame, in *flow.Instr) *term {
 }
 
 // bound assumes what being compared with other says about t: a limit on a
-// channel's length is positive.
+// channel's length is positive, and any other limit is not negative.
 func (r *run) bound(t, other *term, unsigned bool) {
 	switch {
 	case t.op == opConst || t.op == opOffset || t.op == opDiff:
 	case other.op == opLen && t.op != opLen && !r.polled(t):
 		r.restrict(t, between(1, infinity))
-	case unsigned:
+	case unsigned, t.op == opSymbol && other.op != opConst:
 		r.restrict(t, between(0, infinity))
 	}
 }
@@ -352,6 +375,7 @@ func (r *run) bound(t, other *term, unsigned bool) {
 // step records a step, once.
 func (r *run) step(kind Kind, subject string) *Step {
 	step := &Step{Kind: kind, Subject: subject, Pos: r.pos}
+	step.reused = r.current.Is(flow.Reused)
 	if len(r.stack) > 1 {
 		step.Via, step.Fallible = r.stack[1].code.Name, r.stack[1].call.Is(flow.Fallible)
 	}

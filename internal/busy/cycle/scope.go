@@ -35,6 +35,9 @@ func (s *scope) before(index int) *term {
 	if t == nil || t.size >= maxSize/4 {
 		t = s.symbol(opSymbol, in.Text, in.Var)
 	}
+	if t.label == "" && (t.op == opSymbol || t.op == opApply || in.Op == flow.Make) {
+		t.label = in.Name
+	}
 	if s.known == nil {
 		s.known = map[int]*term{}
 	}
@@ -69,7 +72,7 @@ func (s *scope) define(in *flow.Instr) *term {
 		t.private = in.Is(flow.Private)
 		return t
 	case flow.Make:
-		return s.symbol(opVariable, s.env.NameOfMade(in.Var), in.Var)
+		return s.symbol(opVariable, "", in.Var)
 	case flow.Load:
 		address := s.before(in.Args[0])
 		return s.symbol(opSymbol, address.String(), address.variable)
@@ -93,7 +96,7 @@ func (s *scope) result(in *flow.Instr) *term {
 		if t := s.pureCall(in.Effect, in.Text, args); t != nil {
 			return t
 		}
-		return s.symbol(opSymbol, "the result of "+cmp.Or(in.Text, "a call"), in.Var)
+		return s.symbol(opSymbol, cmp.Or(in.Text, "f")+"(…)", in.Var)
 	}
 	last := &callee.Instrs[callee.Blocks[0].End-1]
 	if last.Op != flow.Return {

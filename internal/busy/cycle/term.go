@@ -16,6 +16,7 @@ type term struct {
 	id       int
 	size     int       // nodes, counting shared ones each time, up to maxSize
 	variable token.Pos // the declaration that the value is read from or points to
+	label    string    // the variable that holds it before the loop
 	private  bool      // opVariable: no other goroutine can reach it
 }
 
@@ -334,6 +335,9 @@ func (t *term) root() *term {
 
 // String spells a value, or the variable at an address, as source would.
 func (t *term) String() string {
+	if t.label != "" {
+		return t.label
+	}
 	switch t.op {
 	case opConst:
 		return strconv.FormatInt(t.n, 10)

@@ -41,6 +41,7 @@ type Loop struct {
 	Header int
 	Parent int // or -1
 	Blocks []int
+	Ranges bool `json:",omitempty"` // over a collection or an integer
 	Delay  bool `json:",omitempty"` // it does nothing but count
 }
 
@@ -66,6 +67,7 @@ type Instr struct {
 
 	Pos     token.Pos `json:"-"` // If: where the condition starts
 	Var     token.Pos `json:"-"` // where the variable or field concerned is declared
+	Name    string    `json:"-"` // the first variable to hold the value, in a located routine
 	Literal *Routine  `json:"-"` // Closure: overrides N for a literal of an enclosing function
 }
 
@@ -133,6 +135,7 @@ const (
 	Blocking                     // Select
 	Dynamic                      // Call, Defer: of a function value
 	Discarded                    // Call: its results are unused
+	Reused                       // Call: its result has several uses
 	Fallible                     // Call: its last result is an error
 	Counted                      // If: ends a loop whose turns are all alike
 	Skips                        // If: when false, skips a loop

@@ -25,6 +25,7 @@ func findLoops(r *Routine, fn *ssa.Function) {
 				pending = append(pending, b.Preds...)
 			}
 		}
+		loop.Ranges = header.Comment == "rangeindex.loop" || header.Comment == "rangeiter.loop" || header.Comment == "rangeint.body"
 		loop.Delay = onlyCounts(r, loop)
 		r.Loops = append(r.Loops, loop)
 	}

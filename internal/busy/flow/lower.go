@@ -33,6 +33,7 @@ type body struct {
 	*Routine
 	fn     *ssa.Function
 	values map[ssa.Value]int
+	names  map[ssa.Value]string
 }
 
 func (l *lowerer) routine(fn *ssa.Function, name string) *Routine {
@@ -44,7 +45,7 @@ func (l *lowerer) routine(fn *ssa.Function, name string) *Routine {
 		r.Name = "the body of the range loop"
 	}
 	l.routines[fn] = r
-	b := &body{l, r, fn, map[ssa.Value]int{}}
+	b := &body{l, r, fn, map[ssa.Value]int{}, map[ssa.Value]string{}}
 
 	count := 0
 	for i, block := range fn.Blocks {
@@ -62,6 +63,11 @@ func (l *lowerer) routine(fn *ssa.Function, name string) *Routine {
 	r.Instrs = make([]Instr, count, count+count/2+2)
 	for _, block := range fn.Blocks {
 		b.block(block)
+	}
+	for v, name := range b.names {
+		if index, ok := b.values[v]; ok {
+			r.Instrs[index].Name = name
+		}
 	}
 	findLoops(r, fn)
 	for _, literal := range fn.AnonFuncs {
@@ -88,6 +94,9 @@ func (b *body) block(block *ssa.BasicBlock) {
 			out.Low, out.High = min(cmp.Or(out.Low, in.Pos()), in.Pos()), max(out.High, in.Pos())
 		}
 		if ref, ok := in.(*ssa.DebugRef); ok {
+			if _, variable := ref.Object().(*types.Var); variable && !ref.IsAddr && b.names[ref.X] == "" {
+				b.names[ref.X] = ref.Object().Name()
+			}
 			last = ref
 			continue
 		}
@@ -258,7 +267,7 @@ func (b *body) instruction(in ssa.Instruction) Instr {
 		return b.choice(in)
 	case *ssa.Call:
 		out := b.call(Call, in.Common())
-		out.Flags |= flagIf(out.N > 0 && !used(in), Discarded)
+		out.Flags |= flagIf(out.N > 0 && uses(in) == 0, Discarded) | flagIf(uses(in) > 1, Reused)
 		return out
 	case *ssa.Defer:
 		return b.call(Defer, in.Common())
@@ -289,15 +298,18 @@ func (b *body) instruction(in ssa.Instruction) Instr {
 	return Instr{Op: Work, Text: "the computation is progress"}
 }
 
-// used reports whether anything but the debugger refers to v.
-func used(v ssa.Value) bool {
-	return slices.ContainsFunc(*v.Referrers(), func(user ssa.Instruction) bool {
-		if extract, ok := user.(*ssa.Extract); ok {
-			return used(extract)
+// uses counts what refers to v or its components, other than the debugger.
+func uses(v ssa.Value) (n int) {
+	for _, user := range *v.Referrers() {
+		switch user := user.(type) {
+		case *ssa.DebugRef:
+		case *ssa.Extract:
+			n += uses(user)
+		default:
+			n++
 		}
-		_, debug := user.(*ssa.DebugRef)
-		return !debug
-	})
+	}
+	return n
 }
 
 func (b *body) field(op Op, x ssa.Value, index int) Instr {

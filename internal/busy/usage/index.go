@@ -16,7 +16,7 @@ func New(source flow.Source) *Index {
 	x := &Index{
 		source: source, writes: map[token.Pos][]site{}, parents: map[token.Pos]token.Pos{},
 		channels: map[token.Pos]*Channel{}, launched: map[token.Pos]bool{}, initialised: map[token.Pos]bool{},
-		names: map[token.Pos]string{},
+		callers: map[token.Pos][]token.Pos{}, cleared: map[token.Pos]bool{},
 	}
 	for _, file := range source.Files {
 		ast.Walk(&indexer{Index: x, info: source.Info, in: &function{}}, file)
@@ -64,6 +64,9 @@ func (w *indexer) Visit(n ast.Node) ast.Visitor {
 	case *ast.CallExpr:
 		w.call(n)
 	case *ast.AssignStmt:
+		if receive, ok := n.Rhs[0].(*ast.UnaryExpr); ok && len(n.Lhs) == 2 {
+			w.drain(receive.X, n.End())
+		}
 		for i, target := range n.Lhs {
 			var value ast.Expr
 			if len(n.Rhs) == len(n.Lhs) {
@@ -73,8 +76,12 @@ func (w *indexer) Visit(n ast.Node) ast.Visitor {
 			if w.info.Defs[name] != nil {
 				w.initialise(name, value)
 			} else {
+				v := w.variable(target)
+				if literal, _ := value.(*ast.Ident); v != nil && (literal == nil || literal.Name != "true") {
+					w.cleared[v.Pos()] = true
+				}
 				w.write(target)
-				w.flow(w.variable(target), value)
+				w.flow(v, value)
 			}
 		}
 	case *ast.ValueSpec:
@@ -85,6 +92,8 @@ func (w *indexer) Visit(n ast.Node) ast.Visitor {
 		}
 	case *ast.CompositeLit:
 		w.literal(n)
+	case *ast.RangeStmt:
+		w.drain(n.X, n.End())
 	case *ast.IncDecStmt:
 		w.write(n.X)
 	case *ast.UnaryExpr:
@@ -124,6 +133,12 @@ func (w *indexer) variable(e ast.Expr) *types.Var {
 func (w *indexer) signal(e ast.Expr) {
 	if v := w.variable(e); v != nil {
 		w.in.signals = append(w.in.signals, signal{w.site(e.Pos()), v.Pos()})
+	}
+}
+
+func (w *indexer) drain(e ast.Expr, pos token.Pos) {
+	if v := w.variable(e); v != nil && isChannel(v.Type()) {
+		w.in.drains = append(w.in.drains, signal{w.site(pos), v.Pos()})
 	}
 }
 
@@ -196,7 +211,7 @@ func (w *indexer) flow(to *types.Var, value ast.Expr) {
 	if call, ok := ast.Unparen(value).(*ast.CallExpr); ok {
 		switch callee := typeutil.Callee(w.info, call).(type) {
 		case *types.Builtin:
-			c.Made, w.names[call.Lparen] = true, to.Name()
+			c.Made = true
 			w.unite(to.Pos(), call.Lparen)
 			return
 		case *types.Func:
@@ -269,6 +284,13 @@ func (w *indexer) static(call *ast.CallExpr, callee *types.Func) {
 			w.in.calls = map[token.Pos]token.Pos{}
 		}
 		w.in.calls[callee.Pos()] = call.Pos()
+	}
+	if callee.Pkg() == w.source.Pkg && !callee.Exported() {
+		caller := w.in.id
+		if call == w.started {
+			caller = token.NoPos
+		}
+		w.callers[callee.Pos()] = append(w.callers[callee.Pos()], caller)
 	}
 	if name := callee.Name(); (name == "AfterFunc" || name == "Go") && len(call.Args) > 0 {
 		w.launch(call.Args[len(call.Args)-1])

@@ -20,11 +20,12 @@ import (
 type Index struct {
 	source      flow.Source
 	writes      map[token.Pos][]site
-	parents     map[token.Pos]token.Pos // union-find over channel variables
-	channels    map[token.Pos]*Channel  // by class
-	launched    map[token.Pos]bool      // functions that run as goroutines
-	names       map[token.Pos]string    // by make, the variable that receives it
-	initialised map[token.Pos]bool      // by a declaration or a composite literal
+	parents     map[token.Pos]token.Pos   // union-find over channel variables
+	channels    map[token.Pos]*Channel    // by class
+	launched    map[token.Pos]bool        // functions that run as goroutines
+	initialised map[token.Pos]bool        // by a declaration or a composite literal
+	callers     map[token.Pos][]token.Pos // by function; NoPos for a go statement
+	cleared     map[token.Pos]bool        // assigned something other than true
 	cancels     []site
 }
 
@@ -39,6 +40,7 @@ type site struct {
 type function struct {
 	id      token.Pos // of its name, or its func keyword
 	signals []signal
+	drains  []signal                // where it learns that a channel is closed
 	waits   []token.Pos             // where it blocks
 	calls   map[token.Pos]token.Pos // by callee, its last call that is not a go statement
 }
@@ -81,12 +83,14 @@ func (x *Index) class(variable token.Pos) token.Pos {
 	return x.parents[variable]
 }
 
-// NameOfMade returns the variable that receives the channel made at pos, or "".
-func (x *Index) NameOfMade(pos token.Pos) string { return x.names[pos] }
-
 // Mutable reports whether a variable may change after its initialisation.
 func (x *Index) Mutable(variable token.Pos) bool {
 	return x.source.File(variable) == nil || len(x.writes[variable]) > 0
+}
+
+// Final reports whether a variable is only ever assigned true.
+func (x *Index) Final(variable token.Pos) bool {
+	return len(x.writes[variable]) > 0 && !x.cleared[variable]
 }
 
 // Replaced reports whether a variable may get a new channel once it has one.
@@ -112,15 +116,31 @@ func (x *Index) Raced(variable token.Pos, loop ast.Node, host token.Pos) bool {
 // in the function host runs, without also signalling one of the variables that
 // the loop watches.
 func (x *Index) ClosedDuring(channel token.Pos, loop ast.Node, host token.Pos, watched []token.Pos) bool {
+	return x.closedDuring(channel, loop, host, watched, map[token.Pos]bool{})
+}
+
+func (x *Index) closedDuring(channel token.Pos, loop ast.Node, host token.Pos, watched []token.Pos, seen map[token.Pos]bool) bool {
+	if seen[x.class(channel)] {
+		return true
+	}
+	seen[x.class(channel)] = true
 	return slices.ContainsFunc(x.Channel(channel).closes, func(closing site) bool {
 		start := closing.in.calls[host]
 		if closing.in.id == host {
 			start = loop.Pos()
 		}
-		if start.IsValid() && (closing.deferred || closing.pos > start) {
+		callers := x.callers[closing.in.id]
+		switch {
+		case start.IsValid() && (closing.deferred || closing.pos > start):
 			return false // the loop is over by then
+		case len(callers) > 0 && !slices.ContainsFunc(callers, func(caller token.Pos) bool { return caller != host }):
+			return false // the loop's own clean-up
 		}
-		return !x.accompanied(closing, watched)
+		// A stage of a pipeline closes its output once its input is closed.
+		return !x.accompanied(closing, watched) && !slices.ContainsFunc(closing.in.drains, func(input signal) bool {
+			return (input.pos < closing.pos || closing.deferred) && x.Channel(input.variable).Closed() &&
+				!x.closedDuring(input.variable, loop, host, watched, seen)
+		})
 	})
 }
 

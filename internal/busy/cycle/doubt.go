@@ -1,0 +1,111 @@
+package cycle
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+)
+
+// The search starts from an arbitrary state, and a program's invariants may
+// exclude the one that a cycle needs. This file holds the signs of that.
+
+// briefSpin is the longest time limit that makes a spin a bounded one.
+const briefSpin = int64(time.Millisecond)
+
+// doubt tells why the state of the cycle would not arise or not last, or
+// returns "".
+func (r *run) doubt() string {
+	polls, unblocked := false, false
+	for _, step := range r.Steps {
+		unblocked = unblocked || step.Kind >= Closed
+		if step.Decides || step.Kind == Closed {
+			polls = polls || step.Kind > Clock
+			if reason := r.doubtStep(step); reason != "" {
+				return reason
+			}
+		}
+	}
+	if i := slices.IndexFunc(r.written, r.isResult); i >= 0 && !unblocked {
+		return "storing a result in " + r.written[i].String() + " is the loop's work"
+	}
+	if polls && slices.ContainsFunc(r.trace, isBrief) {
+		return "the spin is limited to a millisecond or less"
+	}
+	return ""
+}
+
+func (r *run) doubtStep(step *Step) string {
+	switch {
+	case step.address == nil:
+		return ""
+	case step.Kind != Plain && r.refetched(step):
+		return "the loop fetches afresh the object that it tests, so it retries rather than waits"
+	case step.Kind == Closed && r.carried(step.address) && r.testsCarriedAfter(step.address):
+		return "the loop replaces " + step.Subject + " on a path that it remembers having taken"
+	case step.value == nil:
+		return ""
+	case step.value.op == opLoad && slices.ContainsFunc(r.written, func(w *term) bool { return w != step.address && mayAlias(w, step.address) }):
+		return "the loop may itself write " + step.Subject + " through another pointer"
+	case r.isUnknownState(step):
+		return "the path needs a value of " + step.Subject + " that the loop does not know"
+	case step.Kind == Contended && step.address.op == opSymbol && strings.HasSuffix(step.address.text, ")") &&
+		slices.ContainsFunc(r.Steps, func(s *Step) bool { return s.Kind == Atomic && s.Decides }):
+		return step.Subject + " may point into the word that the loop has just tested"
+	}
+	step.IsSet = !r.possible(step.value, false)
+	return ""
+}
+
+func (r *run) testsCarriedAfter(channel *term) bool {
+	return slices.ContainsFunc(r.trace[slices.Index(r.trace, channel)+1:], func(cond *term) bool {
+		return cond.contains(func(part *term) bool { return part != channel && r.carried(part) })
+	})
+}
+
+// isUnknownState reports whether the cycle has ruled out, one by one, the
+// values of a state word: the first three, or the one that a rival's swap leaves.
+func (r *run) isUnknownState(step *Step) bool {
+	except := r.constraints[relation{x: step.value}].except
+	return step.taken != nil && slices.Contains(except, step.taken.n) && len(except) > 1 ||
+		slices.Contains(except, 0) && slices.Contains(except, 1) && slices.Contains(except, 2)
+}
+
+// isBrief reports whether a condition compares the clock with a near deadline.
+func isBrief(cond *term) bool {
+	if cond.op == opIsZero {
+		cond = cond.a
+	}
+	return cond.op == opIsBelow && cond.a.op == opOffset && max(cond.a.n, -cond.a.n) <= briefSpin &&
+		cond.a.a.op == opDiff && cond.contains(func(part *term) bool { return part.op == opClock })
+}
+
+// isResult reports whether the cycle leaves at an address something other than
+// a constant, a tally or what it polls.
+func (r *run) isResult(address *term) bool {
+	base, _ := r.load(address).split()
+	return base != nil && base != r.initial(address) && base.op != opNewError &&
+		!base.contains(func(part *term) bool { return r.reads[part] != nil && r.reads[part].Decides })
+}
+
+// refetched reports whether a step synchronises on an object that the cycle
+// itself has just looked up. Optimistic algorithms do so to learn that the
+// object was retired in between, which a frozen world cannot show twice.
+func (r *run) refetched(step *Step) bool {
+	address := cmp.Or(step.lock, step.address)
+	if step.Kind == Guarded && step.lock == nil {
+		return false
+	}
+	if step.Kind == Closed && address.op != opDone {
+		return address.op != opLoad && r.polled(address) || address.op == opLoad && r.polled(address.a)
+	}
+	return address.contains(func(cursor *term) bool {
+		source := r.reads[cursor]
+		if source == nil || source == step || step.lock != nil && source.lock == step.lock || source.Kind != Atomic && source.Kind != Guarded && source.Kind != Contended {
+			return false
+		}
+		// A ring's slot that lags behind the cursor does wait for its consumer.
+		_, related := r.constraints[relation{step.value, cursor}]
+		return !related || r.difference(step.value, cursor).low >= 0
+	})
+}
