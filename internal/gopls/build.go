@@ -11,12 +11,14 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"strings"
 
 	govetescape "example.com/govet-escape"
 	"example.com/govet-escape/internal/target"
@@ -55,7 +57,7 @@ func Build(ctx context.Context, config Config) (string, error) {
 	if info, err := os.Stat(output); err == nil && info.IsDir() {
 		return "", fmt.Errorf("%s is a folder; name the program's file", output)
 	}
-	fmt.Fprintf(config.Progress, "Building gopls %s with %s. The first build takes a few minutes.\n", version, tc.GOVERSION)
+	fmt.Fprintf(config.Progress, "Building gopls %s with %s. The first build takes about a minute.\n", version, tc.GOVERSION)
 
 	work, err := os.MkdirTemp("", "gopls-escape-")
 	if err != nil {
@@ -147,7 +149,7 @@ func output(cmd *exec.Cmd) ([]byte, error) {
 	cmd.Stderr = &stderr
 	out, err := cmd.Output()
 	if err != nil {
-		err = fmt.Errorf("go %s: %w\n%s", cmd.Args[1], err, bytes.TrimSpace(stderr.Bytes()))
+		err = errors.New(strings.TrimSpace(fmt.Sprintf("go %s: %v\n%s", cmd.Args[1], err, &stderr)))
 	}
 	return out, err
 }

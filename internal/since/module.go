@@ -99,7 +99,7 @@ func (s snapshot) job(config driver.Config, root string, patterns ...string) dri
 			config.Dir = filepath.Dir(config.Dir)
 		}
 		release := cmp.Or(s.goMod(root).Go, &modfile.Go{Version: "1.18"}).Version
-		work := filepath.Join(config.Dir, "govet-escape.work")
+		work := filepath.Join(root, "go.work") // where no go.work.sum can be written
 		config.Overlay = maps.Clone(s)
 		config.Overlay[work] = fmt.Appendf(nil, "go %s\nuse %q\n", release, root)
 		config.Env = append(slices.Clip(config.Env), "GOWORK="+work)
