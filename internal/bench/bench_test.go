@@ -124,7 +124,7 @@ func BenchmarkScale(b *testing.B) {
 
 // size counts what go list finds for args.
 func (c corpus) size(b *testing.B, args ...string) (packages, lines int) {
-	list := goCommand(b, c.dir, append([]string{"list", "-f={{.Dir}}{{range .GoFiles}}\t{{.}}{{end}}"}, args...)...)
+	list := goCommand(b, c.dir, append([]string{"list", "-pgo=off", "-f={{.Dir}}{{range .GoFiles}}\t{{.}}{{end}}"}, args...)...)
 	for row := range strings.SplitSeq(list, "\n") {
 		packages++
 		fields := strings.Split(row, "\t")

@@ -16,6 +16,9 @@ import (
 	"time"
 
 	"golang.org/x/tools/go/analysis"
+
+	"example.com/govet-escape/passes/heapescape"
+	"example.com/govet-escape/passes/yieldloop"
 )
 
 func TestAnEditCostsOnlyWhatItChanges(t *testing.T) {
@@ -84,8 +87,8 @@ func TestAnEditDuringTheRunIsNotCached(t *testing.T) {
 // A model is a module of packages p0, p1, ..., each importing the one before it
 // and perhaps an earlier one, in terms of what an edit can change.
 type model []struct {
-	comments, private, exported, method, fields, also int
-	pointer, extraFile, broken                        bool
+	comments, private, exported, method, fields, also, escape, poll int
+	pointer, noInline, extraFile, broken                            bool
 }
 
 func (m model) write(p *project) {
@@ -113,6 +116,7 @@ func private() int { return %d }
 func F() int { return %d%s }
 func Check() (r R) { _ = 0%[9]s; return }
 `, strings.Repeat("// comment\n", pkg.comments), imports, pkg.fields, field, result, pkg.method, pkg.private, pkg.exported, calls))
+		p.write(fmt.Sprintf("p%d/flow.go", i), m.flow(i))
 		p.write(fmt.Sprintf("p%d/tagged.go", i), "//go:build extra\n\npackage p\nfunc CheckTagged() {}\n")
 		extra := fmt.Sprintf("p%d/extra.go", i)
 		if pkg.extraFile {
@@ -121,6 +125,35 @@ func Check() (r R) { _ = 0%[9]s; return }
 			p.must(os.RemoveAll(p.path(extra)))
 		}
 	}
+}
+
+// flow returns code for the real analyzers, whose findings depend on bodies in
+// the packages below: whether they keep a pointer, are inlined, or block.
+func (m model) flow(i int) string {
+	pkg := m[i]
+	imports, pass, apply, poll := "", "return p", "f(p)", "return Flag"
+	if i > 0 {
+		imports = fmt.Sprintf("import prev \"m/p%d\"", i-1)
+		pass, apply, poll = "return prev.Pass(p)", "prev.Apply(f, p)", "return prev.Poll()"
+	}
+	directive := ""
+	if pkg.noInline {
+		directive = "//go:noinline"
+	}
+	return fmt.Sprintf(`%spackage p
+%s
+var (Sink *int; Flag bool; C chan bool)
+func Pass(p *int) *int { %s }
+%s
+func Apply(f func(*int), p *int) { %s }
+func Poll() bool { %s }
+func passed() int { x := 0; return *Pass(&x) }
+func applied() { y := 0; Apply(func(*int) {}, &y) }
+func sized() *T { var t T; return &t }
+func made() *int { return new(int) }
+func wait() { for !Poll() {} }
+`, strings.Repeat("// comment\n", pkg.comments), imports,
+		[]string{"", "Sink = p; ", "p = nil; "}[pkg.escape]+pass, directive, apply, []string{"", "", "<-C; "}[pkg.poll]+poll)
 }
 
 // edit makes one random change. Values are few, so that old states recur.
@@ -137,6 +170,10 @@ func (m model) edit(p *project, random *rand.Rand) string {
 		"method":       func() { pkg.method = value },
 		"fields":       func() { pkg.fields = value },
 		"imports":      func() { pkg.also = value },
+		"escape":       func() { pkg.escape = value },
+		"inlining":     func() { pkg.noInline = !pkg.noInline },
+		"blocking":     func() { pkg.poll = value },
+		"all flag":     func() { p.must(p.Analyzers[1].Flags.Set("all", strconv.FormatBool(value == 0))) },
 		"signature":    func() { pkg.pointer = !pkg.pointer },
 		"files":        func() { pkg.extraFile = !pkg.extraFile },
 		"type error":   func() { pkg.broken = true },
@@ -156,8 +193,9 @@ func TestCachedEqualsUncached(t *testing.T) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			p := newProject(t, "-- go.mod --\nmodule m\ngo 1.26")
 			random, m := rand.New(rand.NewPCG(seed, 0)), make(model, 5)
-			spared := 0
-			for step := range 40 {
+			p.Analyzers = append(p.Analyzers, heapescape.New(heapescape.Config{}), yieldloop.New(yieldloop.Config{}))
+			spared, reporters := 0, map[string]bool{}
+			for step := range 60 {
 				edit := m.edit(p, random)
 				m.write(p)
 				cached := p.run()
@@ -165,6 +203,9 @@ func TestCachedEqualsUncached(t *testing.T) {
 				fresh.CacheDir = ""
 				uncached := fresh.run()
 				spared += len(uncached.Analysed) - len(cached.Analysed)
+				for _, f := range cached.Findings {
+					reporters[f.Analyzer] = true
+				}
 				cached.Analysed, uncached.Analysed = nil, nil
 				if !reflect.DeepEqual(cached, uncached) {
 					t.Fatalf("step %d, %s:\n  cached %+v\nuncached %+v", step, edit, cached, uncached)
@@ -173,6 +214,7 @@ func TestCachedEqualsUncached(t *testing.T) {
 					t.Fatalf("step %d, %s: %+v", step, edit, cached)
 				}
 			}
+			same(t, "analyzers with findings", sortedKeys(reporters), "heapescape", "weigher", "yieldloop")
 			if spared < 40 {
 				t.Errorf("the cache spared only %d analyses", spared)
 			}
