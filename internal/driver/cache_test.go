@@ -53,6 +53,15 @@ func TestAnEditCostsOnlyWhatItChanges(t *testing.T) {
 	p.expect("leaf/leaf.go:12:6: CheckLeaf is 16")
 }
 
+func TestAnUnexportedFieldReachesIndirectImporters(t *testing.T) {
+	p := newProject(t, chain, "-- mid/r.go --\npackage mid\nimport \"m/leaf\"\ntype R struct{ t leaf.T }")
+	p.Patterns = []string{"./app"}
+	p.write("app/app.go", "package app\nimport \"m/mid\"\nfunc CheckSize() (r mid.R) { return }")
+	p.expect("app/app.go:3:6: CheckSize weighs 0, returns 12 B")
+	p.replace("leaf/leaf.go", "[3]int32", "[5]int32")
+	p.expect("app/app.go:3:6: CheckSize weighs 0, returns 20 B")
+}
+
 func TestAnEditThatKeepsSizeAndTimeIsSeen(t *testing.T) {
 	p := newProject(t, chain)
 	then := time.Now().Add(-time.Hour)
