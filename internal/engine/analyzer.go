@@ -46,8 +46,7 @@ func run(pass *analysis.Pass, noInline bool) (result *Result) {
 		}
 	}()
 	input := Input{
-		Source:   lower.Source{Files: pass.Files, Pkg: pass.Pkg, Info: pass.TypesInfo},
-		Fset:     pass.Fset,
+		Source:   lower.Source{Fset: pass.Fset, Files: pass.Files, Pkg: pass.Pkg, Info: pass.TypesInfo, ReadFile: pass.ReadFile},
 		Target:   target.Of(pass),
 		WordSize: pass.TypesSizes.Sizeof(types.Typ[types.Uintptr]),
 		NoInline: noInline,

@@ -13,7 +13,6 @@
 package engine
 
 import (
-	"go/token"
 	"sync"
 
 	"example.com/govet-escape/internal/escape"
@@ -30,7 +29,6 @@ import (
 // An Input is a package without errors, and how it is built.
 type Input struct {
 	lower.Source
-	Fset     *token.FileSet
 	Imports  []*summary.Fact // of the direct imports
 	Target   target.Target
 	WordSize int64

@@ -128,7 +128,8 @@ func siteRemark(site escape.Site) string {
 
 // reportsLeaks is false for code that the compiler generates or instantiates.
 func reportsLeaks(fn *ir.Func, param *ir.Var) bool {
-	return param.Name[0] != '~' && param.Type.HasPointers() && fn.Kind != ir.Thunk && fn.Top().Origin == nil
+	return param.Name[0] != '~' && param.Type.HasPointers() && !fn.TakesEscapingUintptrs(param) &&
+		fn.Kind != ir.Thunk && fn.Top().Origin == nil
 }
 
 func leakRemarks(fn *ir.Func, index int) (texts []string) {

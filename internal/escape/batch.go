@@ -195,7 +195,7 @@ func (s *Solver) tag(fn *ir.Func) {
 		case fn.Body == nil && fn.Pragmas&ir.NoEscape != 0:
 			tag.Leaks.Add(ir.Mutator, 0)
 			tag.Leaks.Add(ir.Callee, 0)
-		case fn.Body == nil:
+		case fn.Body == nil, fn.TakesEscapingUintptrs(param):
 			tag.Leaks.Add(ir.Heap, 0)
 			tag.Blame.Cause = ir.PassedBodiless
 		case s.placeOf[param.ID] != nowhere:

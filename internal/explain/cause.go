@@ -225,6 +225,8 @@ func predicate(a *engine.Analysis, blame ir.Blame) string {
 		return with("is passed to an interface's method", "is passed to the interface method %s")
 	case ir.PassedBodiless:
 		return "is passed to a function that has no Go body"
+	case ir.PassedLate:
+		return "is passed to a generic function, which the compiler does not analyse when only an inlined body calls it"
 	case ir.OutlivedLoop:
 		return with("is kept beyond its iteration", "is kept in %s, which is declared outside the loop")
 	case ir.OutlivedClosure:

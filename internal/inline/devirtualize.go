@@ -48,7 +48,7 @@ type concreteTypes struct {
 	seen     map[*ir.Var]bool
 }
 
-// An assignment is a value given to a variable. It is unknown if value is nil.
+// An assignment is a value given to a variable.
 type assignment struct {
 	value  *ir.Node
 	result int // which of a call's results
@@ -85,10 +85,10 @@ func (c *concreteTypes) ofVariable(v *ir.Var) (only *layout.Type, known bool) {
 	c.seen[v] = true
 	for _, a := range c.assigned[v] {
 		value := a.value
-		if value != nil && value.Op == ir.Inlined {
+		if value.Op == ir.Inlined {
 			value = value.List[a.result]
 		}
-		if value == nil || value.Type == nil {
+		if value.Type == nil {
 			return nil, false
 		}
 		typ, known := c.of(value)
@@ -105,7 +105,7 @@ func (c *concreteTypes) ofVariable(v *ir.Var) (only *layout.Type, known bool) {
 // note records what a statement assigns to local interfaces.
 func (c *concreteTypes) note(n *ir.Node) {
 	add := func(target, value *ir.Node, result int) {
-		if target != nil && target.Op == ir.Local && target.Type.Is(layout.Interface) && (value == nil || value.Op != ir.Nil) {
+		if target != nil && target.Op == ir.Local && target.Type.Is(layout.Interface) && value.Op != ir.Nil {
 			c.assigned[target.Var] = append(c.assigned[target.Var], assignment{value, result})
 		}
 	}
@@ -123,7 +123,9 @@ func (c *concreteTypes) note(n *ir.Node) {
 			add(target, n.Y, i)
 		}
 	case ir.Range:
-		n.EachTarget(func(target *ir.Node) { add(target, nil, 0) })
+		for i, target := range n.Y.List {
+			add(target, &ir.Node{Op: ir.TypeRef, Type: n.RangedType(i)}, 0)
+		}
 	case ir.TypeSwitch:
 		for _, clause := range n.List {
 			add(clause.X, n.X, 0)

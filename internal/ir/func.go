@@ -161,6 +161,13 @@ func (fn *Func) Top() *Func {
 // IsMethod reports whether fn is a declared method, or an instance of one.
 func (fn *Func) IsMethod() bool { return strings.Contains(fn.Name, ".") }
 
+// TakesEscapingUintptrs reports whether param is the ...uintptr of a function
+// marked go:uintptrescapes.
+func (fn *Func) TakesEscapingUintptrs(param *Var) bool {
+	return fn.Pragmas&UintptrEscapes != 0 && fn.Body != nil && param == fn.Params[len(fn.Params)-1] &&
+		param.Type.Is(layout.Slice) && param.Type.Elem().Is(layout.Uintptr)
+}
+
 // Encloses reports whether inner is a closure somewhere inside fn.
 func (fn *Func) Encloses(inner *Func) bool {
 	for outer := inner.Parent; outer != nil; outer = outer.Parent {

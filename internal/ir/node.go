@@ -227,6 +227,22 @@ func (n *Node) EachTarget(visit func(*Node)) {
 	}
 }
 
+// RangedType returns the type of what a Range gives its key (0) or value (1),
+// or nil for an index, a rune or what an open type hides.
+func (n *Node) RangedType(operand int) *layout.Type {
+	t := n.X.Type
+	if t.IsArrayPointer() {
+		t = t.Elem()
+	}
+	switch kind := t.Kind(); {
+	case kind == layout.Map:
+		return t.Underlying().Parts[operand]
+	case kind == layout.Chan, operand == 1 && (kind == layout.Slice || kind == layout.Array):
+		return t.Elem()
+	}
+	return nil
+}
+
 // Root returns the value of which n is a part: v for v.f[0] if f is an array.
 func Root(n *Node) *Node {
 	for n.Op == Field || n.Op == Reinterpret || n.Op == Index && n.X.Type.Is(layout.Array) {

@@ -9,7 +9,7 @@ import (
 )
 
 func (b *builder) call(e *ast.CallExpr, typ *layout.Type) *ir.Node {
-	pos, fun := posOf(e), b.info.Types[e.Fun]
+	pos, fun := b.posOf(e), b.info.Types[e.Fun]
 	switch {
 	case fun.IsType():
 		return b.conversion(typ, e.Args[0])
@@ -51,7 +51,7 @@ func (b *builder) addArguments(call *ir.Node, args []*ir.Node) *ir.Node {
 
 func (b *builder) arguments(e *ast.CallExpr, sig *types.Signature) []*ir.Node {
 	params := sig.Params()
-	return b.values(posOf(e), e.Args, func(i int) *layout.Type {
+	return b.values(b.posOf(e), e.Args, func(i int) *layout.Type {
 		if last := params.Len() - 1; sig.Variadic() && !e.Ellipsis.IsValid() && i >= last {
 			return b.typ(core(params.At(last).Type()).(*types.Slice).Elem())
 		}
@@ -115,7 +115,7 @@ func (b *builder) calledName(fun ast.Expr) (*ast.Ident, *ast.SelectorExpr) {
 }
 
 func (b *builder) conversion(typ *layout.Type, operand ast.Expr) *ir.Node {
-	n := b.NewNode(ir.Convert, posOf(operand), typ)
+	n := b.NewNode(ir.Convert, b.posOf(operand), typ)
 	n.X = b.expr(operand)
 	if n.X.Op == ir.Nil {
 		n.X = b.convertTo(typ, n.Pos, n.X)
@@ -129,7 +129,7 @@ func (b *builder) conversion(typ *layout.Type, operand ast.Expr) *ir.Node {
 
 func (b *builder) builtin(e *ast.CallExpr, typ *layout.Type) *ir.Node {
 	name, _ := b.calledName(e.Fun)
-	n := b.NewNode(ir.Builtin, posOf(e), typ)
+	n := b.NewNode(ir.Builtin, b.posOf(e), typ)
 	n.Name = name.Name
 	switch n.Name {
 	case "make":

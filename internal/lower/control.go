@@ -73,6 +73,16 @@ func (b *builder) rangeStmt(s *ast.RangeStmt) {
 	n.List = b.body(s.Body.List)
 	if len(declared) > 0 {
 		n.Flags = ir.Defines
+	} else if len(targets) > 0 {
+		// for _, shape = range circles puts each element in an interface.
+		eachPart(core(b.info.TypeOf(s.X)), nil, func(part types.Type) {
+			if array, ok := part.Underlying().(*types.Array); ok && n.X.Type.IsArrayPointer() {
+				part = array.Elem()
+			}
+			for _, target := range targets {
+				b.noteBoxed(target.Type, b.typ(part), part)
+			}
+		})
 	}
 	if b.perLoop {
 		n.Flags |= ir.PerLoop

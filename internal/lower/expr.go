@@ -25,7 +25,7 @@ func (b *builder) exprAs(want *layout.Type, e ast.Expr) *ir.Node {
 	if want.Is(layout.Interface) && b.pkg.boxed[n.Type] == nil {
 		b.noteBoxed(want, n.Type, b.info.TypeOf(e))
 	}
-	return b.convertTo(want, posOf(e), n)
+	return b.convertTo(want, b.posOf(e), n)
 }
 
 func (b *builder) convertTo(want *layout.Type, pos ir.Pos, n *ir.Node) *ir.Node {
@@ -58,9 +58,9 @@ func (b *builder) expr(e ast.Expr) *ir.Node {
 	}
 	tv := b.info.Types[e]
 	if tv.Value != nil {
-		return b.constant(posOf(e), b.typ(tv.Type), tv.Value)
+		return b.constant(b.posOf(e), b.typ(tv.Type), tv.Value)
 	}
-	typ, pos := b.valueType(e, tv.Type), posOf(e)
+	typ, pos := b.valueType(e, tv.Type), b.posOf(e)
 	switch e := e.(type) {
 	case *ast.Ident:
 		return b.name(e, e, typ)
@@ -163,9 +163,9 @@ func (b *builder) name(whole ast.Expr, name *ast.Ident, typ *layout.Type) *ir.No
 	case *types.Var:
 		return b.variable(obj)
 	case *types.Const: // converted to a type parameter
-		return b.constant(posOf(whole), typ, obj.Val())
+		return b.constant(b.posOf(whole), typ, obj.Val())
 	case *types.Nil:
-		n := b.NewNode(ir.Nil, posOf(whole), typ)
+		n := b.NewNode(ir.Nil, b.posOf(whole), typ)
 		n.Flags = ir.Implicit // until it gets a type from its context
 		return n
 	case *types.Func:
@@ -184,7 +184,7 @@ func (b *builder) selector(e *ast.SelectorExpr, typ *layout.Type) *ir.Node {
 	case selection.Kind() == types.MethodExpr:
 		return b.methodExpr(e, selection, typ)
 	}
-	n, _ := b.fields(posOf(e), b.expr(e.X), selection.Recv(), selection.Index())
+	n, _ := b.fields(b.posOf(e), b.expr(e.X), selection.Recv(), selection.Index())
 	return n
 }
 
@@ -206,7 +206,7 @@ func fieldOf(t types.Type, index int) *types.Var {
 }
 
 func (b *builder) unary(e *ast.UnaryExpr, typ *layout.Type) *ir.Node {
-	pos, x := posOf(e), b.expr(e.X)
+	pos, x := b.posOf(e), b.expr(e.X)
 	switch {
 	case e.Op == token.ARROW:
 		return b.Make(ir.Receive, pos, typ, x, nil)
@@ -221,14 +221,14 @@ func (b *builder) unary(e *ast.UnaryExpr, typ *layout.Type) *ir.Node {
 }
 
 func (b *builder) binary(e *ast.BinaryExpr, typ *layout.Type) *ir.Node {
-	n := b.MakeInt(ir.Binary, posOf(e), typ, int64(e.Op))
+	n := b.MakeInt(ir.Binary, b.posOf(e), typ, int64(e.Op))
 	n.X, n.Y = b.expr(e.X), b.expr(e.Y)
 	if (e.Op == token.EQL || e.Op == token.NEQ) && n.X.Type != n.Y.Type {
 		// err == io.EOF boxes nothing, but err == syscall.EINTR does.
 		if types.AssignableTo(b.info.TypeOf(e.X), b.info.TypeOf(e.Y)) {
-			n.X = b.convertTo(n.Y.Type, posOf(e.X), n.X)
+			n.X = b.convertTo(n.Y.Type, b.posOf(e.X), n.X)
 		} else {
-			n.Y = b.convertTo(n.X.Type, posOf(e.Y), n.Y)
+			n.Y = b.convertTo(n.X.Type, b.posOf(e.Y), n.Y)
 		}
 	}
 	return b.Settle(n)
@@ -239,9 +239,9 @@ func (b *builder) index(e *ast.IndexExpr, typ *layout.Type) *ir.Node {
 	case *types.Signature:
 		return b.instantiation(e, e.X, typ)
 	case *types.Map:
-		return b.Make(ir.MapIndex, posOf(e), typ, b.expr(e.X), b.exprAs(b.typ(operand.Key()), e.Index))
+		return b.Make(ir.MapIndex, b.posOf(e), typ, b.expr(e.X), b.exprAs(b.typ(operand.Key()), e.Index))
 	}
-	return b.Make(ir.Index, posOf(e), typ, b.expr(e.X), b.expr(e.Index))
+	return b.Make(ir.Index, b.posOf(e), typ, b.expr(e.X), b.expr(e.Index))
 }
 
 // instantiation lowers f[T], where generic is f.
@@ -269,7 +269,7 @@ func (b *builder) assertion(pos ir.Pos, x *ir.Node, typ *layout.Type) *ir.Node {
 }
 
 func (b *builder) compositeLit(e *ast.CompositeLit, t types.Type) *ir.Node {
-	pos := posOf(e)
+	pos := b.posOf(e)
 	if pointer, ok := core(t).(*types.Pointer); ok { // []*T{{...}}
 		return b.Make(ir.PointerLit, pos, b.typ(t), b.compositeLit(e, pointer.Elem()), nil)
 	}
@@ -295,7 +295,7 @@ func (b *builder) compositeLit(e *ast.CompositeLit, t types.Type) *ir.Node {
 	var next int64
 	for i, element := range e.Elts {
 		if keyed, ok := element.(*ast.KeyValueExpr); ok {
-			n.List[i] = b.Make(ir.KeyValue, posOf(keyed.Key), nil, b.exprAs(key, keyed.Key), b.exprAs(elem, keyed.Value))
+			n.List[i] = b.Make(ir.KeyValue, b.posOf(keyed.Key), nil, b.exprAs(key, keyed.Key), b.exprAs(elem, keyed.Value))
 			next = n.List[i].X.Int
 		} else {
 			n.List[i] = b.exprAs(elem, element)

@@ -20,13 +20,17 @@ import (
 	"example.com/govet-escape/internal/generic"
 	"example.com/govet-escape/internal/ir"
 	"example.com/govet-escape/internal/layout"
+	"example.com/govet-escape/internal/rewrite"
 )
 
 // A Source is a package without errors.
 type Source struct {
+	Fset  *token.FileSet
 	Files []*ast.File
 	Pkg   *types.Package
 	Info  *types.Info
+	// ReadFile, if not nil, returns the text of one of the files.
+	ReadFile func(name string) ([]byte, error)
 }
 
 // A Package is the lowered form of a Source.
@@ -52,6 +56,9 @@ type Package struct {
 	// dispatched holds the unexported methods that are called through an
 	// interface. No other can be reached by devirtualization.
 	dispatched map[string]bool
+
+	textOf *token.File // the file last read
+	text   []byte
 
 	locals  map[*types.Var]*ir.Var
 	pending []*ir.Node // statements of the lists that are being built
@@ -226,6 +233,8 @@ type builder struct {
 	perLoop  bool
 	labels   map[types.Object]int64
 	captured map[capture]bool
+	// discarded is nil until the function calls b.Loop; see rewrite.KeepBenchmarksAlive.
+	discarded map[*ir.Node][]*layout.Type
 }
 
 type capture struct {
@@ -235,7 +244,12 @@ type capture struct {
 
 func (pkg *Package) build(fn *ir.Func, lower func(*builder)) {
 	b := &builder{Program: pkg.program, pkg: pkg, info: pkg.source.Info, fn: fn, frame: &frame{fn: fn}}
-	if !pkg.program.Guard(fn, func() { lower(b) }) {
+	ok := pkg.program.Guard(fn, func() {
+		if lower(b); b.discarded != nil {
+			rewrite.KeepBenchmarksAlive(pkg.program, fn, b.discarded)
+		}
+	})
+	if !ok {
 		fn.Body, fn.Closures, pkg.pending = nil, nil, nil
 	}
 	pkg.types.enter(nil)

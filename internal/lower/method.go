@@ -42,13 +42,13 @@ func (b *builder) dictionary(args []*layout.Type) *ir.Node {
 func (b *builder) funcValue(whole ast.Expr, name *ast.Ident, obj *types.Func, typ *layout.Type) *ir.Node {
 	args := b.typeArgs(name)
 	if anyOpen(args) {
-		callee := b.Ref(posOf(whole), b.instance(obj, ir.Instance, args), false)
+		callee := b.Ref(b.posOf(whole), b.instance(obj, ir.Instance, args), false)
 		return b.bind(Anchor(whole), b.info.Instances[name].Type.(*types.Signature), callee, nil, b.dictionary(args), nil)
 	}
 	if instance, ok := b.info.Instances[name]; ok {
 		typ = b.typ(instance.Type)
 	}
-	n := b.Ref(posOf(whole), b.instance(obj, ir.Adapter, args), false)
+	n := b.Ref(b.posOf(whole), b.instance(obj, ir.Adapter, args), false)
 	n.Type = typ
 	return n
 }
@@ -56,7 +56,7 @@ func (b *builder) funcValue(whole ast.Expr, name *ast.Ident, obj *types.Func, ty
 // receiver lowers the x of x.M to the value that M receives, and returns the
 // type that provides M.
 func (b *builder) receiver(e *ast.SelectorExpr, selection *types.Selection) (*ir.Node, types.Type) {
-	return b.adjustReceiver(posOf(e), b.expr(e.X), selection)
+	return b.adjustReceiver(b.posOf(e), b.expr(e.X), selection)
 }
 
 func (b *builder) adjustReceiver(pos ir.Pos, x *ir.Node, selection *types.Selection) (*ir.Node, types.Type) {
@@ -87,7 +87,7 @@ type method struct {
 func (b *builder) method(e *ast.SelectorExpr, selection *types.Selection, t types.Type) method {
 	obj := selection.Obj().(*types.Func)
 	if _, ok := types.Unalias(t).(*types.TypeParam); ok {
-		word := b.MakeInt(ir.Dict, posOf(e), b.pkg.types.word(), 1+ir.DictWord)
+		word := b.MakeInt(ir.Dict, b.posOf(e), b.pkg.types.word(), 1+ir.DictWord)
 		word.Name = obj.Name()
 		return method{direct: word}
 	}
@@ -98,7 +98,10 @@ func (b *builder) method(e *ast.SelectorExpr, selection *types.Selection, t type
 		return method{dynamic: true}
 	}
 	args := append(b.pkg.types.list(receiverBase(t).TypeArgs()), b.typeArgs(e.Sel)...)
-	m := method{direct: b.Ref(posOf(e), b.instance(obj, ir.Instance, args), true)}
+	m := method{direct: b.Ref(b.posOf(e), b.instance(obj, ir.Instance, args), true)}
+	if obj.Name() == "Loop" && obj.Pkg().Path() == "testing" && b.discarded == nil {
+		b.discarded = map[*ir.Node][]*layout.Type{}
+	}
 	if len(args) > 0 {
 		m.dictionary = b.dictionary(args)
 	}
@@ -114,7 +117,7 @@ func (b *builder) methodValue(e *ast.SelectorExpr, selection *types.Selection, t
 	if !m.dynamic && m.exact == nil {
 		return b.bind(Anchor(e), b.signatureOf(e), m.direct, receiver, m.dictionary, nil)
 	}
-	n := b.Make(ir.MethodValue, posOf(e), typ, receiver, nil)
+	n := b.Make(ir.MethodValue, b.posOf(e), typ, receiver, nil)
 	n.Name, n.Func = e.Sel.Name, m.exact
 	return n
 }
@@ -137,7 +140,7 @@ func (b *builder) methodExpr(e *ast.SelectorExpr, selection *types.Selection, ty
 	adjusted := len(path) > 1 || !types.IsInterface(t) && viaPointer != hasPointerReceiver(selection.Obj().(*types.Func))
 	switch {
 	case m.dynamic, m.exact != nil && !(adjusted && b.typ(selection.Recv()).Open):
-		n := b.Ref(posOf(e), m.exact, true)
+		n := b.Ref(b.posOf(e), m.exact, true)
 		n.Type = typ
 		if adjusted { // the compiler calls a wrapper, but uses the method's tags
 			n.Flags |= ir.Fixed

@@ -2,6 +2,7 @@ package lower
 
 import (
 	"go/ast"
+	"go/scanner"
 	"go/token"
 
 	"example.com/govet-escape/internal/ir"
@@ -9,9 +10,40 @@ import (
 
 // posOf returns the compiler's position for an expression: that of its
 // operator or bracket, where go/ast gives its start.
-func posOf(e ast.Expr) ir.Pos { return ir.PosOf(Anchor(e)) }
+func (b *builder) posOf(e ast.Expr) ir.Pos {
+	if s, ok := e.(*ast.SelectorExpr); ok && s.Sel.Pos()-s.X.End() > 1 {
+		return ir.PosOf(b.pkg.findDot(s.X.End(), s.Sel.Pos()))
+	}
+	return ir.PosOf(Anchor(e))
+}
+
+// findDot returns the dot between the halves of a selector. Unless a line ends
+// after it, which is the only gap that gofmt leaves, that takes the file's text.
+func (pkg *Package) findDot(from, to token.Pos) token.Pos {
+	file := pkg.source.Fset.File(from)
+	if file == nil || pkg.source.ReadFile == nil {
+		return from
+	}
+	if line := file.PositionFor(from, false).Line; line < file.LineCount() && file.LineStart(line+1) == from+2 {
+		return from
+	}
+	if pkg.textOf != file {
+		pkg.text, _ = pkg.source.ReadFile(file.Name()) // the dot only moves a column
+		pkg.textOf = file
+	}
+	if len(pkg.text) != file.Size() {
+		return from
+	}
+	gap := pkg.text[file.Offset(from):file.Offset(to)]
+	var tokens scanner.Scanner
+	gapFile := token.NewFileSet().AddFile("", -1, len(gap))
+	tokens.Init(gapFile, gap, nil, 0)
+	dot, _, _ := tokens.Scan()
+	return from + token.Pos(gapFile.Offset(dot))
+}
 
 // Anchor returns the position by which the compiler, and so ir, knows e.
+// It is a little early for a selector with space before its dot.
 func Anchor(e ast.Expr) token.Pos {
 	switch e := e.(type) {
 	case *ast.CallExpr:

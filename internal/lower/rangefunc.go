@@ -90,7 +90,7 @@ func (b *builder) rangeBody(loop *rangeLoop, yield *types.Signature) {
 			}
 		} else if i < len(operands) {
 			target, _ := b.targets(operands[i : i+1])
-			pos := posOf(operands[i])
+			pos := b.posOf(operands[i])
 			b.emit(b.Make(ir.Assign, pos, nil, target[0], b.convertTo(target[0].Type, pos, param.Node)))
 		}
 		fn.Params = append(fn.Params, param)

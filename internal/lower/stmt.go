@@ -70,7 +70,11 @@ func (b *builder) stmt(s ast.Stmt, label types.Object) {
 	switch s := s.(type) {
 	case *ast.EmptyStmt:
 	case *ast.ExprStmt:
-		b.emit(b.expr(s.X))
+		n := b.expr(s.X)
+		if b.discarded != nil && n.Type == nil && b.isTuple(s.X) {
+			b.discarded[n] = b.pkg.types.tuple(b.info.TypeOf(s.X).(*types.Tuple))
+		}
+		b.emit(n)
 	case *ast.AssignStmt:
 		if s.Tok == token.ASSIGN || s.Tok == token.DEFINE {
 			b.assign(ir.PosOf(s.TokPos), s.Lhs, s.Rhs)

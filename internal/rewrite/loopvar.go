@@ -1,6 +1,7 @@
-// Package rewrite holds the three changes that the compiler makes between
-// inlining and escape analysis, in this order: it splits loop variables, turns
-// initializers into static data, and drops assignments to unused locals.
+// Package rewrite holds the changes that the compiler makes to a function around
+// inlining. Before it, the compiler keeps the results in benchmark loops alive.
+// After it, in this order, it splits loop variables, turns initializers into
+// static data, and drops assignments to unused locals.
 //
 // Each works in place on one top-level function and its closures.
 package rewrite

@@ -317,6 +317,12 @@ func (e *encoder) node(n, parent *ir.Node) {
 		if n.Type.Is(layout.Interface) && !hidesConcreteType(parent.Op) {
 			e.methods(n.X.Type)
 		}
+	case ir.Range:
+		for i, target := range n.Y.List {
+			if ranged := n.RangedType(i); ranged != nil && target.Op == ir.Local && target.Type.Is(layout.Interface) {
+				e.methods(ranged)
+			}
+		}
 	}
 }
 
