@@ -158,7 +158,7 @@ func (c *Compilation) remark(path, raw string) (Line, bool) {
 		return Line{}, false
 	}
 	if kind == Cost {
-		line.Text, _, _ = strings.Cut(line.Text, " as: func(")
+		line.Text, _, _ = strings.Cut(line.Text, " as: ")
 	}
 	line.File = c.sources.printedFile(path, line.File)
 	return line, true
