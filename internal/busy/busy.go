@@ -35,19 +35,24 @@ import (
 // A Checker examines one package. It is not safe for concurrent use.
 type Checker struct {
 	*catalog.Catalog
-	target target.Target
-	index  *usage.Index // built on first use
-	pins   *pins        // likewise
+	target  target.Target
+	indexes map[bool]*usage.Index // by whether it covers tests; built on first use
+	pins    *pins                 // likewise
 }
 
 // New returns a checker for the package of a catalog.
-func New(c *catalog.Catalog, t target.Target) *Checker { return &Checker{Catalog: c, target: t} }
+func New(c *catalog.Catalog, t target.Target) *Checker {
+	return &Checker{Catalog: c, target: t, indexes: map[bool]*usage.Index{}}
+}
 
-func (c *Checker) usage() *usage.Index {
-	if c.index == nil {
-		c.index = usage.New(c.Source)
+// usage returns the evidence about the unit's loops. Tests are no evidence about
+// other code, whose findings must not depend on whether a host loads them.
+func (u *unit) usage() *usage.Index {
+	tests := u.InTest(u.function.Pos())
+	if u.indexes[tests] == nil {
+		u.indexes[tests] = usage.New(u.Source, tests)
 	}
-	return c.index
+	return u.indexes[tests]
 }
 
 const failed = "yieldloop could not analyse this function, so a busy loop in or through it may be missed: "

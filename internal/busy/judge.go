@@ -5,7 +5,6 @@ import (
 	"go/ast"
 	"go/token"
 	"slices"
-	"strings"
 
 	"example.com/govet-escape/internal/busy/cycle"
 	"example.com/govet-escape/internal/busy/usage"
@@ -22,18 +21,19 @@ type wait struct {
 // judge names a cycle's kind, or tells why it is not a busy wait.
 func (u *unit) judge(l *loop, c *cycle.Cycle) (w wait, doubt string) {
 	var polls, unblocked []*cycle.Step
-	var logged *cycle.Step
+	var incidental *cycle.Step
 	for _, step := range c.Steps {
 		switch {
 		case step.Kind >= cycle.Closed:
 			unblocked = append(unblocked, step)
 		case step.Decides:
 			polls = append(polls, step)
-		case step.Kind == cycle.Logged:
-			logged = step
+		case step.Kind == cycle.Incidental:
+			incidental = step
 		}
 	}
 	w.Cycle = c
+	locks := slices.ContainsFunc(c.Steps, func(s *cycle.Step) bool { return s.Kind == cycle.Locked })
 	for _, step := range unblocked {
 		var name rule.Name
 		if step.Kind == cycle.Closed {
@@ -51,11 +51,11 @@ func (u *unit) judge(l *loop, c *cycle.Cycle) (w wait, doubt string) {
 	switch {
 	case w.on != nil:
 		return w, ""
-	case logged != nil:
-		return w, logged.Subject + " does I/O"
+	case incidental != nil:
+		return w, incidental.Subject + " counts as a yield"
 	case len(polls) == 0:
 		w.rule = rule.EmptyLoop
-		if !c.Alone || slices.ContainsFunc(c.Steps, func(s *cycle.Step) bool { return s.Kind == cycle.Locked || s.Kind > cycle.Plain }) {
+		if !c.Alone || locks || slices.ContainsFunc(c.Steps, func(s *cycle.Step) bool { return s.Kind > cycle.Plain }) {
 			doubt = "no path waits for anything that another goroutine or the clock changes"
 		}
 		return w, doubt
@@ -66,7 +66,10 @@ func (u *unit) judge(l *loop, c *cycle.Cycle) (w wait, doubt string) {
 		}
 	}
 	slices.Reverse(polls) // of equals, the last is what sends the loop round
-	w.on = slices.MaxFunc(polls, func(a, b *cycle.Step) int { return cmp.Compare(u.rank(a), u.rank(b)) })
+	w.on = slices.MaxFunc(polls, func(a, b *cycle.Step) int { return cmp.Compare(rank(a), rank(b)) })
+	if w.on.Kind == cycle.Plain && w.on.UnderLock && c.Alone {
+		w.on.Kind = cycle.Guarded
+	}
 	w.rule = u.kindOf(l, w.on)
 	switch {
 	case w.rule == rule.PlainFlag && !c.Alone:
@@ -75,18 +78,33 @@ func (u *unit) judge(l *loop, c *cycle.Cycle) (w wait, doubt string) {
 			return w, "the loop tests ordinary variables that no other goroutine is seen to write"
 		}
 		w.on = polls[raced]
-	case c.Writes && w.on.Kind != cycle.Contended && u.inTest(l) && !slices.ContainsFunc(polls, u.awaited):
-		return w, "a test's loop that writes to shared memory until it is stopped is there to make load"
+	case makesLoad(c, polls) && (u.InTest(l.pos) || c.Writes && locks && !slices.ContainsFunc(polls, awaited)):
+		return w, "a loop that exercises shared state until it is stopped is there to make load"
 	}
 	return w, ""
 }
 
-func (u *unit) inTest(l *loop) bool {
-	return strings.HasSuffix(u.Fset.Position(l.pos).Filename, "_test.go")
+// makesLoad reports whether a cycle does more than poll for the signal to stop.
+func makesLoad(c *cycle.Cycle, polls []*cycle.Step) bool {
+	return slices.ContainsFunc(polls, func(stop *cycle.Step) bool {
+		stops := stop.Exit && (stop.Kind == cycle.ContextErr || usage.NamedForQuitting(stop.Subject))
+		if stop.Kind == cycle.Default {
+			stops = !slices.ContainsFunc(stop.Channels, func(c cycle.Channel) bool { return c.Send || !c.Signal && !isQuit(c) })
+		}
+		return stops && (c.Writes || slices.ContainsFunc(c.Steps, func(s *cycle.Step) bool {
+			switch s.Kind {
+			case cycle.Called:
+				return s.Subject != stop.Via
+			case cycle.Locked:
+				return s.Via == "" && stop.Kind != cycle.Guarded
+			}
+			return s.Kind == cycle.Contended && stop.Kind == cycle.Default
+		}))
+	})
 }
 
 // awaited tells a poll for work from a poll for the signal to stop.
-func (u *unit) awaited(step *cycle.Step) bool {
+func awaited(step *cycle.Step) bool {
 	if step.Kind == cycle.Default {
 		return slices.ContainsFunc(step.Channels, func(c cycle.Channel) bool { return !isQuit(c) })
 	}
@@ -96,9 +114,9 @@ func (u *unit) awaited(step *cycle.Step) bool {
 func isQuit(c cycle.Channel) bool { return !c.Send && (c.Done || usage.NamedForQuitting(c.Name)) }
 
 // rank orders the polls of a cycle by how well they say what it waits for.
-func (u *unit) rank(step *cycle.Step) int {
+func rank(step *cycle.Step) int {
 	const kinds = int(cycle.Closed)
-	switch awaited := u.awaited(step); {
+	switch awaited := awaited(step); {
 	case step.Kind == cycle.Default && !awaited:
 		return int(cycle.Clock)*2 - 1 // above only a plain read
 	case awaited, step.Kind == cycle.Contended:

@@ -167,7 +167,7 @@ func describe(step *cycle.Step) string {
 		return "locks " + step.Subject + ", which blocks only while another goroutine holds it"
 	case cycle.ZeroSleep:
 		return "time.Sleep(0) returns at once"
-	case cycle.Logged:
+	case cycle.Incidental:
 		return "calls " + step.Subject + ", which does not wait for anything to change"
 	case cycle.Default:
 		return "takes the default case, as no channel is ready"

@@ -83,7 +83,7 @@ func run(pass *analysis.Pass) (any, error) {
 			imports = append(imports, f.Entries)
 		}
 	}
-	if modelled(pass.Pkg) {
+	if modelled(pass) {
 		return &result{imports: imports}, nil
 	}
 	c := New(sourceOf(pass), imports)
@@ -93,10 +93,18 @@ func run(pass *analysis.Pass) (any, error) {
 	return &result{imports, c.Failures}, nil
 }
 
-// modelled reports whether package effect says all there is to say about pkg.
-func modelled(pkg *types.Package) bool {
-	switch pkg.Path() {
-	case "runtime", "sync", "sync/atomic", "internal/runtime/atomic", "time", "syscall", "reflect":
+// modelled reports whether a package is in a part of the standard library of which a
+// loop needs to know only what package effect says. Containers and iterators
+// are not among them.
+func modelled(pass *analysis.Pass) bool {
+	root, _, _ := strings.Cut(pass.Pkg.Path(), "/")
+	if pass.Module != nil && pass.Module.Path == root {
+		return false // a user's module with such a name
+	}
+	switch root {
+	case "archive", "compress", "crypto", "database", "debug", "encoding", "fmt", "go", "hash", "html", "image",
+		"internal", "io", "log", "math", "mime", "net", "os", "reflect", "regexp", "runtime", "sync", "syscall",
+		"text", "time", "unicode", "vendor":
 		return true
 	}
 	return false
@@ -139,6 +147,10 @@ type exporter struct {
 	exposed map[*types.TypeName]bool
 }
 
+// maxUnknowns keeps out of facts the many functions that are transparent only
+// through an early return. One that is made for polling calls little else.
+const maxUnknowns = 2
+
 func (x *exporter) function(decl *ast.FuncDecl) {
 	fn := x.Info.Defs[decl.Name].(*types.Func)
 	for result := range fn.Signature().Results().Variables() {
@@ -148,7 +160,7 @@ func (x *exporter) function(decl *ast.FuncDecl) {
 		return // the convention says more than a body cut off from its package
 	}
 	traits := x.Of(fn)
-	if traits.Transparent && (traits.Polls || traits.Drives || !traits.Acts && !traits.CallsValue && isProbe(fn, decl)) {
+	if traits.Transparent && traits.Unknowns <= maxUnknowns && (traits.Polls || traits.Drives || !traits.Acts && !traits.CallsValue && isProbe(fn, decl)) {
 		key := flow.KeyOf(fn)
 		x.local[key] = fn
 		x.add(key)

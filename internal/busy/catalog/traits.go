@@ -22,6 +22,7 @@ type Traits struct {
 	Contends    bool // it tries to take a lock: TryLock, or a swap of a number or a flag
 	Acts        bool // it may write to memory or make an unknown call
 	CallsValue  bool // it calls a function value
+	Unknowns    int  // calls, sends and the like that cannot be followed
 	Drives      bool // it does so in a loop with no evident bound, as an iterator may
 }
 
@@ -88,6 +89,7 @@ func (s *scanner) possible(nodes ...ast.Node) {
 
 func (s *scanner) unknown() {
 	s.Acts = true
+	s.Unknowns++
 	if s.branches == 0 && !s.jumped {
 		s.left = -1
 	}
@@ -194,6 +196,7 @@ func (s *scanner) call(call *ast.CallExpr) {
 		if e == effect.Unknown {
 			if traits := s.Of(callee); traits.Transparent {
 				s.Polls, s.Acts = s.Polls || traits.Polls, s.Acts || traits.Acts
+				s.Unknowns += min(traits.Unknowns, 1)
 				s.CallsValue, s.Contends = s.CallsValue || traits.CallsValue, s.Contends || traits.Contends
 				return
 			}

@@ -53,11 +53,14 @@ func (r *run) invoke(in *flow.Instr, t target) *term {
 		}
 		r.step(Called, t.name)
 	}
-	pos, failed := r.pos, r.failed
+	pos, failed, guesses, decisions := r.pos, r.failed, r.guesses, r.decisions
 	f := newFrame(&scope{search: r.search, code: t.code, args: t.args, captures: t.captures}, in)
 	r.stack = append(r.stack, f)
 	_, result := r.walk(f, 0)
 	r.stack, r.pos = r.stack[:len(r.stack)-1], pos
+	if len(r.stack) == 1 && r.guesses > guesses && r.decisions == decisions {
+		r.bypassed = t.name
+	}
 	if !r.ended && r.failed != failed && in.Is(flow.Fallible) && r.errorOf(result, in).isZero() {
 		r.stop(t.name + " takes the end of its input for success")
 	}
@@ -109,9 +112,9 @@ func (r *run) model(in *flow.Instr, t target) *term {
 		if slices.ContainsFunc(r.Steps, func(s *Step) bool { return s.Kind == FailedRead && s.address == t.args[0] }) {
 			return r.number(0)
 		}
-	case effect.Log:
+	case effect.Incidental:
 		r.diverse = true
-		r.step(Logged, t.name)
+		r.step(Incidental, t.name)
 		return r.number(0)
 	case effect.Sleep:
 		if d := t.args[0]; d.op == opConst && d.n <= 0 {

@@ -52,10 +52,11 @@ type Step struct {
 	Pos     token.Pos // the nearest position in this package
 	Via     string    // the function that the loop calls to get here
 
-	Decides bool // a branch of the cycle depends on it
-	IsSet   bool // the cycle needs the variable to be true
-	Tested  bool // FailedRead, FailedAccept: a branch depends on the error
-	Exit    bool // that branch would otherwise leave the loop
+	Decides   bool // a branch of the cycle depends on it
+	UnderLock bool // even if it is Plain, as nothing is seen to write it
+	IsSet     bool // the cycle needs the variable to be true
+	Tested    bool // FailedRead, FailedAccept: a branch depends on the error
+	Exit      bool // that branch would otherwise leave the loop
 
 	Channels []Channel // Default: all of the select's; Closed: likewise
 	Chosen   int       // Closed: the index of the closed channel
@@ -84,7 +85,7 @@ const (
 	Called Kind = iota // a function that returns without yielding
 	Locked
 	ZeroSleep
-	Logged
+	Incidental
 
 	Plain // a read with no synchronisation
 	Clock
@@ -113,7 +114,7 @@ type Result struct {
 
 const (
 	baseBudget   = 20000 // instructions executed per loop,
-	budgetFactor = 50    // and per instruction in it
+	budgetFactor = 12    // and per instruction in it
 	maxCycles    = 16
 	maxNotes     = 64
 	maxCallDepth = 6

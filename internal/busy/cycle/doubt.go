@@ -16,11 +16,11 @@ const briefSpin = int64(time.Millisecond)
 // doubt tells why the state of the cycle would not arise or not last, or
 // returns "".
 func (r *run) doubt() string {
-	polls, unblocked := false, false
+	waits, polls, unblocked := false, false, false
 	for _, step := range r.Steps {
 		unblocked = unblocked || step.Kind >= Closed
 		if step.Decides || step.Kind == Closed {
-			polls = polls || step.Kind > Clock
+			waits, polls = waits || step.Kind > Plain, polls || step.Kind > Clock
 			if reason := r.doubtStep(step); reason != "" {
 				return reason
 			}
@@ -28,6 +28,9 @@ func (r *run) doubt() string {
 	}
 	if i := slices.IndexFunc(r.written, r.isResult); i >= 0 && !unblocked {
 		return "storing a result in " + r.written[i].String() + " is the loop's work"
+	}
+	if waits && r.bypassed != "" {
+		return "nothing that the loop waits for makes " + r.bypassed + " return early"
 	}
 	if polls && slices.ContainsFunc(r.trace, isBrief) {
 		return "the spin is limited to a millisecond or less"

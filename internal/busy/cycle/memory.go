@@ -1,6 +1,7 @@
 package cycle
 
 import (
+	"go/token"
 	"slices"
 
 	"example.com/govet-escape/internal/busy/effect"
@@ -43,11 +44,12 @@ func (r *run) readMemory(address, value *term) {
 	if r.useLocks(); value != address && (value.op != opLoad || value.a != address) {
 		return
 	}
-	kind := Plain
-	if (len(r.locks) > 0 || r.relocks) && r.env.Mutable(address.variable) {
+	kind, locked := Plain, len(r.locks) > 0 || r.relocks
+	if locked && (token.IsExported(address.text) || r.env.Mutable(address.variable)) {
 		kind = Guarded
 	}
-	if step := r.observe(kind, address, value); kind == Guarded && len(r.locks) > 0 {
+	step := r.observe(kind, address, value)
+	if step.UnderLock = locked; kind == Guarded && len(r.locks) > 0 {
 		step.lock = r.locks[len(r.locks)-1].address
 	}
 }

@@ -31,6 +31,8 @@ type run struct {
 	failed    *Step // the latest read to fail
 	reads     map[*term]*Step
 	decisions int     // branches that a poll has decided
+	guesses   int     // forks in callees
+	bypassed  string  // a callee whose work the path avoids for no reason that a poll gives
 	pending   []*Step // those not yet attributed to a branch of the loop itself
 	trace     []*term // this trip's conditions
 
@@ -255,6 +257,9 @@ func (r *run) branch(f *frame, b int, in *flow.Instr) int {
 	if own && len(options) == 2 && r.distance[succs[1]] < r.distance[succs[0]] {
 		slices.Reverse(options)
 	}
+	if !own && len(options) == 2 {
+		r.guesses++
+	}
 	side := r.fork(options...)
 	r.suppose(cond, side == 0)
 	if own {
@@ -271,15 +276,15 @@ func (r *run) branch(f *frame, b int, in *flow.Instr) int {
 }
 
 // torn reports whether the steps behind a strict inequality at pos are a
-// snapshot: several atomics, loaded earlier and kept for further use. A ring's
+// snapshot: several values, loaded earlier and kept for further use. A ring's
 // tail may wait at its limit, but is past it only if the snapshot is torn.
 func torn(steps []*Step, pos token.Pos) bool {
 	var first *Step
 	several, reused := false, false
 	for _, step := range steps {
-		if step.Kind == Atomic && step.Pos < pos {
+		if (step.Kind == Atomic || step.Kind == Plain) && step.Pos < pos {
 			first = cmp.Or(first, step)
-			several, reused = several || step != first, reused || step.reused
+			several, reused = several || step != first, reused || step.reused && step.Kind == Atomic
 		}
 	}
 	return several && reused

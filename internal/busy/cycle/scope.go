@@ -169,7 +169,10 @@ func (s *search) pureCall(e effect.Effect, name string, args []*term) *term {
 		return s.number(0)
 	case effect.Identity:
 		return args[0]
-	case effect.Pure:
+	case effect.Pure, effect.Tidy:
+		if e == effect.Tidy && args[0].isZero() {
+			return args[0]
+		}
 		return s.intern(shape{op: opApply, text: name, a: args[0], b: s.list(args[1:])})
 	case effect.Sum:
 		return s.add(args[0], args[1])

@@ -17,12 +17,13 @@ type Effect uint8
 const (
 	Unknown Effect = iota // counts as a yield
 	Yield
-	Sleep // yields unless the duration is at most zero
-	Log   // yields, but cannot make up for a wait that has stopped blocking
+	Sleep      // yields unless the duration is at most zero
+	Incidental // counts as a yield, but cannot make up for a wait that has stopped blocking
 
 	Nothing
 	Identity
 	Pure // the result depends on the arguments alone
+	Tidy // as Pure, and an empty string stays empty
 	Sum
 	Difference
 	Less
@@ -81,16 +82,16 @@ func Of(fn *types.Func) Effect {
 	case "errors":
 		return when(name == "Is" && Receiver(fn) == "", Equal) | when(name == "New", NewError)
 	case "fmt":
-		return when(name == "Errorf", NewError) | when(strings.HasPrefix(name, "Print"), Log) |
+		return when(name == "Errorf", NewError) | when(hasPrefix(name, "Print", "Fprint"), Incidental) |
 			when(hasPrefix(name, "Scan", "Fscan") && Receiver(fn) == "", Read)
 	case "log":
-		return when(strings.HasPrefix(name, "Print"), Log)
+		return when(strings.HasPrefix(name, "Print"), Incidental)
 	case "log/slog":
-		return when(oneOf(strings.TrimSuffix(name, "Context"), "Debug", "Info", "Warn", "Error"), Log)
+		return when(oneOf(strings.TrimSuffix(name, "Context"), "Debug", "Info", "Warn", "Error"), Incidental)
 	case "math":
 		return when(oneOf(name, "Float32bits", "Float32frombits", "Float64bits", "Float64frombits"), Identity)
 	case "strings":
-		return when(Receiver(fn) == "" && oneOf(name, "TrimSpace", "TrimSuffix", "TrimPrefix", "TrimRight", "Trim", "ToLower", "ToUpper"), Identity)
+		return when(Receiver(fn) == "" && oneOf(name, "TrimSpace", "TrimSuffix", "TrimPrefix", "TrimRight", "Trim", "ToLower", "ToUpper"), Tidy)
 	case "io":
 		return when(name == "ReadFull" || name == "ReadAtLeast", Read)
 	case "encoding/binary":
@@ -135,6 +136,8 @@ func ofTime(receiver, name string) Effect {
 		return Until
 	case ".After", ".Tick":
 		return NewTimer
+	case "Timer.Stop", "Ticker.Stop":
+		return Incidental
 	case "Time.Add":
 		return Sum
 	case "Time.Sub":

@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"strings"
 
 	"golang.org/x/tools/go/ssa"
 )
@@ -24,6 +25,11 @@ func (s Source) File(pos token.Pos) *ast.File {
 		}
 	}
 	return nil
+}
+
+// InTest reports whether pos is in a test file.
+func (s Source) InTest(pos token.Pos) bool {
+	return strings.HasSuffix(s.Fset.File(pos).Name(), "_test.go")
 }
 
 // Build returns the routine of an *ast.FuncDecl with a body, or of an

@@ -477,7 +477,7 @@ func (b *body) builtin(op Op, name string, args []ssa.Value) Instr {
 	case "ssa:deferstack":
 		return Instr{Op: Const}
 	case "print", "println":
-		return Instr{Op: Call, Text: name, Effect: effect.Log}
+		return Instr{Op: Call, Text: name, Effect: effect.Incidental}
 	}
 	return Instr{Op: Work, Text: name + " is progress"}
 }

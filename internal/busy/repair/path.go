@@ -76,14 +76,25 @@ func (p *path) statement(s ast.Stmt) {
 		p.choice(s)
 	case *ast.TypeSwitchStmt:
 		p.lost = jumps(s)
-	case *ast.ForStmt, *ast.RangeStmt:
-		for n := range ast.Preorder(s) {
-			if branch, ok := n.(*ast.BranchStmt); ok && branch.Label != nil {
-				p.lost = true
-			}
-		}
+	case *ast.ForStmt:
+		p.inner(s.Body)
+	case *ast.RangeStmt:
+		p.inner(s.Body)
 	case *ast.ReturnStmt:
 		p.lost = true
+	}
+}
+
+// inner follows an inner loop's turn, if it may jump out by a label.
+func (p *path) inner(body *ast.BlockStmt) {
+	for n := range ast.Preorder(body) {
+		if branch, ok := n.(*ast.BranchStmt); ok && branch.Label != nil {
+			p.list(body.List)
+			break
+		}
+	}
+	if p.broken = nil; p.jump != nil && p.jump.Label == nil {
+		p.jump = nil
 	}
 }
 

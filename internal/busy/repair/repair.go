@@ -38,9 +38,30 @@ func (l Loop) pos() token.Pos {
 
 func (l Loop) line(pos token.Pos) int { return l.Fset.PositionFor(pos, false).Line }
 
-// indent returns the indentation of a statement that starts its line.
+// lineStart returns the first code or comment on the line of pos.
+func (l Loop) lineStart(pos token.Pos) token.Pos {
+	margin := l.Fset.File(pos).LineStart(l.line(pos))
+	visit := func(n ast.Node) bool {
+		if n == nil || n.End() <= margin || pos < n.Pos() {
+			return false
+		}
+		for _, edge := range []token.Pos{n.Pos(), n.End() - 1} {
+			if margin <= edge {
+				pos = min(pos, edge)
+			}
+		}
+		return true
+	}
+	ast.Inspect(l.Host, visit)
+	for _, comment := range l.File(pos).Comments {
+		visit(comment)
+	}
+	return pos
+}
+
+// indent returns the indentation of the line of pos, as gofmt writes it.
 func (l Loop) indent(pos token.Pos) string {
-	return strings.Repeat("\t", l.Fset.PositionFor(pos, false).Column-1)
+	return strings.Repeat("\t", l.Fset.PositionFor(l.lineStart(pos), false).Column-1)
 }
 
 func (l Loop) fix(message string, edits ...analysis.TextEdit) *analysis.SuggestedFix {
@@ -245,8 +266,11 @@ func (l Loop) LabelBreak(c *cycle.Cycle, step *cycle.Step) *analysis.SuggestedFi
 	if l.Label != nil {
 		return l.fix(message, insert(leave.End(), " "+l.Label.Label.Name))
 	}
-	name := l.freshLabel()
-	return l.fix(message, insert(l.For.Pos(), name+":\n"+l.indent(l.For.Pos())), insert(leave.End(), " "+name))
+	name, at, indent := l.freshLabel(), l.For.Pos(), l.indent(l.For.Pos())
+	if indent != "" && l.lineStart(at) == at {
+		at-- // a label stands one tab to the left
+	}
+	return l.fix(message, replace(at, l.For.Pos(), name+":\n"+indent), insert(leave.End(), " "+name))
 }
 
 func (l Loop) canEnd() bool {

@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"strings"
 
 	"golang.org/x/tools/go/types/typeutil"
 
@@ -11,15 +12,17 @@ import (
 	"example.com/govet-escape/internal/busy/flow"
 )
 
-// New indexes a package, in one walk.
-func New(source flow.Source) *Index {
+// New indexes a package, with or without its tests, in one walk.
+func New(source flow.Source, tests bool) *Index {
 	x := &Index{
 		source: source, writes: map[token.Pos][]site{}, parents: map[token.Pos]token.Pos{},
 		channels: map[token.Pos]*Channel{}, launched: map[token.Pos]bool{}, initialised: map[token.Pos]bool{},
 		callers: map[token.Pos][]token.Pos{}, cleared: map[token.Pos]bool{},
 	}
 	for _, file := range source.Files {
-		ast.Walk(&indexer{Index: x, info: source.Info, in: &function{}}, file)
+		if tests || !source.InTest(file.Pos()) {
+			ast.Walk(&indexer{Index: x, info: source.Info, in: &function{}}, file)
+		}
 	}
 	return x
 }
@@ -34,7 +37,7 @@ type indexer struct {
 }
 
 func (w *indexer) enter(id token.Pos) *indexer {
-	return &indexer{Index: w.Index, info: w.info, in: &function{id: id}}
+	return &indexer{Index: w.Index, info: w.info, in: &function{id: id, test: w.in.test}}
 }
 
 // Visit implements ast.Visitor.
@@ -48,7 +51,11 @@ func (w *indexer) Visit(n ast.Node) ast.Visitor {
 				}
 			}
 		}
-		return w.enter(n.Name.Pos())
+		inner := w.enter(n.Name.Pos())
+		if strings.HasPrefix(n.Name.Name, "Test") && w.source.InTest(n.Pos()) {
+			inner.in.test = n
+		}
+		return inner
 	case *ast.FuncLit:
 		if w.deferred {
 			return w // it runs as part of the function that defers it

@@ -39,6 +39,7 @@ type site struct {
 // A function is a declaration or a literal, without the literals in it.
 type function struct {
 	id      token.Pos // of its name, or its func keyword
+	test    ast.Node  // the Test function around it, if any
 	signals []signal
 	drains  []signal                // where it learns that a channel is closed
 	waits   []token.Pos             // where it blocks
@@ -119,18 +120,21 @@ func (x *Index) ClosedDuring(channel token.Pos, loop ast.Node, host token.Pos, w
 	return x.closedDuring(channel, loop, host, watched, map[token.Pos]bool{})
 }
 
-func (x *Index) closedDuring(channel token.Pos, loop ast.Node, host token.Pos, watched []token.Pos, seen map[token.Pos]bool) bool {
-	if seen[x.class(channel)] {
-		return true
+func (x *Index) closedDuring(channel token.Pos, loop ast.Node, host token.Pos, watched []token.Pos, known map[token.Pos]bool) bool {
+	during, ok := known[x.class(channel)]
+	if ok {
+		return during
 	}
-	seen[x.class(channel)] = true
-	return slices.ContainsFunc(x.Channel(channel).closes, func(closing site) bool {
+	known[x.class(channel)] = true
+	during = slices.ContainsFunc(x.Channel(channel).closes, func(closing site) bool {
 		start := closing.in.calls[host]
 		if closing.in.id == host {
 			start = loop.Pos()
 		}
 		callers := x.callers[closing.in.id]
-		switch {
+		switch test := closing.in.test; {
+		case test != nil && (loop.Pos() < test.Pos() || test.End() < loop.Pos()):
+			return false // another test's channel
 		case start.IsValid() && (closing.deferred || closing.pos > start):
 			return false // the loop is over by then
 		case len(callers) > 0 && !slices.ContainsFunc(callers, func(caller token.Pos) bool { return caller != host }):
@@ -139,9 +143,11 @@ func (x *Index) closedDuring(channel token.Pos, loop ast.Node, host token.Pos, w
 		// A stage of a pipeline closes its output once its input is closed.
 		return !x.accompanied(closing, watched) && !slices.ContainsFunc(closing.in.drains, func(input signal) bool {
 			return (input.pos < closing.pos || closing.deferred) && x.Channel(input.variable).Closed() &&
-				!x.closedDuring(input.variable, loop, host, watched, seen)
+				!x.closedDuring(input.variable, loop, host, watched, known)
 		})
 	})
+	known[x.class(channel)] = during
+	return during
 }
 
 // CancelledWith reports whether some function cancels a context and signals one

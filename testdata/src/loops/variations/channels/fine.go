@@ -330,3 +330,52 @@ func byMode(ctx context.Context, mode string, a, b func()) {
 		}
 	}
 }
+
+type stage struct {
+	requests, responses chan int
+	input               <-chan int
+}
+
+func newStage(input <-chan int) *stage {
+	s := &stage{make(chan int), make(chan int), input}
+	go func() {
+		for r := range s.requests {
+			s.responses <- r
+		}
+		close(s.responses)
+	}()
+	return s
+}
+
+func (s *stage) shutdown() { close(s.requests) }
+
+func (s *stage) run(use func(int)) {
+	for {
+		select {
+		case _, ok := <-s.input:
+			if !ok {
+				s.shutdown()
+				return
+			}
+		case r, ok := <-s.responses:
+			if ok {
+				use(r)
+			}
+		}
+	}
+}
+
+type model struct{ cells []float64 }
+
+func (m *model) step() {
+	if m == nil || len(m.cells) < 2 {
+		return
+	}
+	m.cells[0] += m.cells[1]
+}
+
+func simulates(ctx context.Context, m *model) {
+	for ctx.Err() == nil {
+		m.step()
+	}
+}

@@ -1,0 +1,9 @@
+package imports
+
+import . "runtime"
+
+func dot() int {
+	for !ready.Load() { // want "atomic-poll"
+	}
+	return NumCPU()
+}

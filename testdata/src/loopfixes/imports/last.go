@@ -1,0 +1,11 @@
+package imports
+
+import (
+	"fmt"
+)
+
+func last() {
+	for !ready.Load() { // want "atomic-poll"
+	}
+	fmt.Println()
+}
