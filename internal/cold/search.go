@@ -1,0 +1,180 @@
+package cold
+
+import (
+	"go/ast"
+	"go/token"
+	"slices"
+	"sort"
+
+	"golang.org/x/tools/go/ast/edge"
+	"golang.org/x/tools/go/ast/inspector"
+
+	"example.com/govet-escape/internal/checked"
+)
+
+// maxBlocks bounds one search.
+const maxBlocks = 1500
+
+// walk calls visit for each run of instructions that can follow start before
+// control gets to barrier. Visit tells whether to go on beyond the run. Walk
+// reports whether it saw them all.
+func walk(start, barrier Point, visit func(b *block, from, to int) bool) (complete bool) {
+	seen := map[*block]bool{}
+	for stack := []Point{{start.block, start.index + 1}}; len(stack) > 0; {
+		at := stack[len(stack)-1]
+		stack = stack[:len(stack)-1]
+		if at.block == barrier.block && at.index <= barrier.index {
+			visit(at.block, at.index, barrier.index+1)
+			continue
+		}
+		if !visit(at.block, at.index, len(at.block.Instrs)) {
+			continue
+		}
+		for _, next := range at.block.next {
+			if !seen[next] {
+				seen[next], stack = true, append(stack, Point{next, 0})
+			}
+		}
+		if len(seen) > maxBlocks {
+			return false
+		}
+	}
+	return true
+}
+
+// A pointSet holds the indices of some points, by block.
+type pointSet map[*block][]int
+
+func setOf(points []Point) pointSet {
+	set := make(pointSet, len(points))
+	for _, p := range points {
+		set[p.block] = append(set[p.block], p.index)
+	}
+	return set
+}
+
+func (s pointSet) find(b *block, from, to int) Point {
+	for _, index := range s[b] {
+		if from <= index && index < to {
+			return Point{b, index}
+		}
+	}
+	return Point{}
+}
+
+// Follows reports whether one of the targets may run after start, while the
+// variable that is declared at birth is still the same one. It returns that
+// target, unless the search was cut short.
+func Follows(start, birth Point, targets ...Point) (target Point, found bool) {
+	set := setOf(targets)
+	complete := walk(start, birth, func(b *block, from, to int) bool {
+		if !target.Valid() {
+			target = set.find(b, from, to)
+		}
+		return !target.Valid()
+	})
+	return target, target.Valid() || !complete
+}
+
+// Avoids reports whether a normal path leads from birth to a return, or to
+// birth again, and misses all the places.
+func Avoids(birth Point, places ...Point) (found bool) {
+	set, again := setOf(places), setOf([]Point{birth})
+	walk(birth, birth, func(b *block, from, to int) bool {
+		if found || b.kind != Normal || set.find(b, from, to).Valid() {
+			return false
+		}
+		found = b.returns || again.find(b, from, to).Valid()
+		return !found
+	})
+	return found
+}
+
+// MaySkip reports whether the syntax shows a way from birth around a place: the
+// place is in a branch, or a jump or a return without an error comes between.
+// It costs no SSA.
+func (f *Func) MaySkip(birth, place token.Pos) bool {
+	for c := range f.Tree.At(place).Enclosing() {
+		if checked.Holds(c.Node(), birth) {
+			break
+		}
+		if isBranch(c) {
+			return true
+		}
+	}
+	// The return that holds the place is no way around it.
+	i := sort.Search(len(f.exits), func(i int) bool { return f.exits[i] > birth })
+	return i < len(f.exits) && f.Tree.At(f.exits[i]).Node().End() <= place
+}
+
+func isBranch(c inspector.Cursor) bool {
+	kind, _ := c.ParentEdge()
+	switch kind {
+	case edge.IfStmt_Body, edge.IfStmt_Else, edge.CaseClause_Body, edge.CommClause_Body:
+		return true
+	case edge.BinaryExpr_Y:
+		op := c.Parent().Node().(*ast.BinaryExpr).Op
+		return op == token.LAND || op == token.LOR
+	}
+	return false
+}
+
+// A Verdict says that only cold places need an allocation.
+type Verdict struct {
+	Kind   Kind        // the least rare among the places; Normal means conditional
+	Places []token.Pos // in order
+	// InLoop tells whether iterations pay for it, rather than calls, and Always
+	// whether every one of them gets as far as the allocation.
+	InLoop, Always bool
+}
+
+// Judge returns the verdict on places, for an allocation at pos that birth
+// makes. It returns nil unless they are cold.
+func (f *Func) Judge(pos token.Pos, birth Point, places []token.Pos) *Verdict {
+	if !birth.Valid() || birth.Kind() != Normal {
+		return nil
+	}
+	v := &Verdict{Kind: Panic, Places: slices.Compact(slices.Sorted(slices.Values(places)))}
+	points := make([]Point, len(v.Places))
+	for i, place := range v.Places {
+		p := f.At(place)
+		if !p.Valid() || !p.Beside(birth) {
+			return nil
+		}
+		// One allocation may well serve a conditional place many times.
+		if p.Kind() == Normal {
+			if _, repeats := Follows(p, birth, p); repeats {
+				return nil
+			}
+		}
+		points[i], v.Kind = p, min(v.Kind, p.Kind())
+	}
+	if !Avoids(birth, points...) {
+		return nil
+	}
+	_, v.InLoop = Follows(birth, birth, birth)
+	v.Always = f.isUnconditional(pos, v.InLoop)
+	return v
+}
+
+// isUnconditional reports whether no branch or exit comes before pos in its
+// innermost loop, or else in its function.
+func (f *Func) isUnconditional(pos token.Pos, inLoop bool) bool {
+	var start token.Pos
+search:
+	for c := range f.Tree.At(pos).Enclosing() {
+		if isBranch(c) {
+			return false
+		}
+		switch start = c.Node().Pos(); c.Node().(type) {
+		case *ast.ForStmt, *ast.RangeStmt:
+			if inLoop {
+				break search
+			}
+		case *ast.FuncLit, *ast.FuncDecl:
+			break search
+		}
+	}
+	i := sort.Search(len(f.exits), func(i int) bool { return f.exits[i] > start })
+	return i == len(f.exits) || f.exits[i] > pos
+}

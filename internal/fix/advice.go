@@ -1,0 +1,172 @@
+package fix
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"example.com/govet-escape/internal/cold"
+	"example.com/govet-escape/internal/escape"
+	"example.com/govet-escape/internal/explain"
+	"example.com/govet-escape/internal/ir"
+	"example.com/govet-escape/internal/layout"
+	"example.com/govet-escape/internal/rule"
+)
+
+// maxLines is how many lines a remark lists.
+const maxLines = 4
+
+// remark puts a verdict into words.
+func (f *fixer) remark(v *cold.Verdict) string {
+	payer := "call"
+	if v.InLoop {
+		payer = "iteration"
+	}
+	if !v.Always {
+		payer += " that gets this far"
+	}
+	var lines []string
+	for _, place := range v.Places {
+		lines = append(lines, strconv.Itoa(f.Fset.Position(place).Line))
+	}
+	lines = slices.Compact(lines)
+	paths := fmt.Sprintf("%s path needs that (line %s)", [...]string{cold.Normal: "a conditional", cold.Error: "an error", cold.Panic: "a panic"}[v.Kind], lines[0])
+	if count := len(lines); count > 1 {
+		if count > maxLines {
+			lines = append(lines[:maxLines], "...")
+		}
+		kind := [...]string{cold.Normal: "conditional", cold.Error: "error", cold.Panic: "panic"}[v.Kind]
+		paths = fmt.Sprintf("%d %s paths need that (lines %s)", count, kind, strings.Join(lines, ", "))
+	}
+	return fmt.Sprintf("it is allocated on every %s, but only %s", payer, paths)
+}
+
+// advice says what to do about a site that has no fix.
+func (f *fixer) advice(s *subject) string {
+	if !s.Escapes {
+		if isVariableMake(s.Site) {
+			return "give it a constant capacity, or use a constant one when the size is small"
+		}
+		return ""
+	}
+	if s.Node.Op == ir.Local && s.Node.Type.Size() == 0 {
+		return "nothing needs to change, as an empty value takes no memory"
+	}
+	name := "the value"
+	if explain.IsVariable(s.Site) {
+		name = s.Node.Var.Name
+	}
+	advice := f.adviceByCause(s, name)
+	if s.Cold != nil {
+		advice = coldAdvice(s, name)
+	}
+	if s.obstacle != "" {
+		advice += "; no edit is offered, because " + s.obstacle
+	}
+	return advice
+}
+
+func coldAdvice(s *subject, name string) string {
+	switch address := s.flows[0][0].Address; {
+	case isFreshString(s.Node):
+		return "use strings.Clone where the cold path keeps the string"
+	case s.Node.Op == ir.MakeSlice, s.Node.Op == ir.SliceLit, address != nil && address.Op == ir.Slice:
+		return "give the cold path a copy of the elements, such as slices.Clone or string makes"
+	case s.Node.Op != ir.Local:
+		return "make the value on the cold path, or give that path a copy"
+	}
+	return fmt.Sprintf("copy %s on the cold path and let only the copy escape, writing it back if it changes", name)
+}
+
+func (f *fixer) adviceByCause(s *subject, name string) string {
+	flow := s.flows[0]
+	last := flow.Last()
+	blame := last.Blame()
+	reuse := fmt.Sprintf("keep %s in a struct that outlives the call, or in a sync.Pool", name)
+	if s.InLoop {
+		reuse = fmt.Sprintf("make %s once before the loop and reset it on each iteration, if nothing keeps its address", name)
+	}
+	switch explain.Rule(flow) {
+	case rule.TooLarge:
+		return "work in smaller pieces, or " + reuse
+	case rule.Returned:
+		if part := partName(flow[0].Address); part != "" {
+			return fmt.Sprintf("copy the %s to a variable of its own, so that the rest of %s stays on the stack", part, name)
+		}
+		return fmt.Sprintf("return %s itself rather than a reference to it, or let the caller pass in the storage", name)
+	case rule.Global:
+		return fmt.Sprintf("make %s hold a value, and copy %s into it", f.a.Unqualified(blame.Detail), name)
+	case rule.PointerStore:
+		return fmt.Sprintf("make %s hold a value rather than a reference, or fill in a local struct and return it", cmp.Or(blame.Detail, "the destination"))
+	case rule.SliceStore:
+		return "use a slice of values, or allocate all the values in one slice and point into that"
+	case rule.MapStore:
+		return fmt.Sprintf("store %s itself in the map, or an index into a slice of values", name)
+	case rule.Channel:
+		return fmt.Sprintf("send %s itself, which the channel copies, or take it from a sync.Pool", name)
+	case rule.Loop:
+		if last.Cause == ir.Deferred {
+			return "move the loop's body into a function, so that its defer runs on each iteration"
+		}
+		return fmt.Sprintf("keep a copy of %s, or its index, rather than its address", name)
+	case rule.Goroutine:
+		return fmt.Sprintf("pass %s to the goroutine by value, or put all that it shares in one struct", name)
+	case rule.Closure:
+		return closureAdvice(s.Site, name)
+	}
+	switch {
+	case s.Node.Op == ir.ToInterface && s.Node.X.Type.Is(layout.Slice):
+		return "put a pointer to the slice in the interface, as a pointer needs no box"
+	case last.Callee != nil && last.Callee.Package == "fmt" && s.Node.Op == ir.ToInterface:
+		return "format it with strconv's Append functions, which take no interface"
+	case s.Node.Op == ir.ToInterface:
+		return "pass it as its concrete type, or as a pointer to a value that lives longer"
+	case blame.Cause == ir.PassedInterface && blame.In == "":
+		return fmt.Sprintf("call %s on a concrete type, or %s", cmp.Or(blame.Detail, "the method"), reuse)
+	case blame.Cause == ir.PassedDynamic && blame.In == "":
+		return fmt.Sprintf("let %s take %s by value, or %s", cmp.Or(blame.Detail, "the function"), name, reuse)
+	case last.Callee != nil && !last.Callee.Foreign && blame.Local:
+		return fmt.Sprintf("change %s so that it copies what it keeps, or %s", f.a.Unqualified(blame.In), reuse)
+	}
+	return reuse
+}
+
+func closureAdvice(site escape.Site, name string) string {
+	switch v := site.Node.Var; {
+	case v == nil:
+		return "create the closure once, or replace it by a method of a value that lives longer"
+	case v.AddrTaken:
+		return fmt.Sprintf("give the closure a copy of %s whose address is never taken", name)
+	case v.Type.Size() > escape.MaxCapturedCopy:
+		return fmt.Sprintf("let the closure refer only to the parts of %s that it needs, as it copies at most %d B", name, escape.MaxCapturedCopy)
+	}
+	return fmt.Sprintf("assign %s only once, so that the closure copies it, or declare it inside the closure", name)
+}
+
+// partName tells which part of a variable an address points to, if not the whole.
+func partName(address *ir.Node) string {
+	switch {
+	case address == nil || address.Op != ir.AddrOf:
+	case address.X.Op == ir.Index:
+		return "element"
+	case address.X.Op == ir.Field:
+		return "field " + address.X.Name
+	}
+	return ""
+}
+
+func isVariableMake(site escape.Site) bool {
+	if site.Node.Op != ir.MakeSlice {
+		return false
+	}
+	_, constant := escape.ConstantCapacity(site.Node)
+	return !constant
+}
+
+// isFreshString reports whether n makes a string that has a buffer on the stack
+// unless it escapes.
+func isFreshString(n *ir.Node) bool {
+	return n.Op == ir.BytesToString || n.Op == ir.RunesToString || n.Op == ir.RuneToString || n.Op == ir.Concat
+}

@@ -1,0 +1,185 @@
+// Package fix finds the remedy for an allocation: whether only cold paths need
+// it, a rewrite that removes it, or else advice.
+//
+// A rewrite is offered in two steps. Its proposer shows that it keeps the
+// program's behaviour, and refuses whatever it does not understand. A trial
+// then type-checks the rewritten function and runs the engine on it, to show
+// that the allocation goes, shrinks or moves to the cold path, and that nothing
+// else starts to allocate, in the function or in its callers.
+//
+// The work is ordered by its price: the IR filters first, then the syntax, and
+// only what is left gets go/ssa, its file read, and a trial.
+package fix
+
+import (
+	"go/ast"
+	"go/token"
+
+	"golang.org/x/tools/go/analysis"
+
+	"example.com/govet-escape/internal/checked"
+	"example.com/govet-escape/internal/cold"
+	"example.com/govet-escape/internal/engine"
+	"example.com/govet-escape/internal/escape"
+	"example.com/govet-escape/internal/explain"
+	"example.com/govet-escape/internal/ir"
+	"example.com/govet-escape/internal/lower"
+)
+
+// A Remedy is what can be done about a site.
+type Remedy struct {
+	// Cold is nil unless only cold paths need the allocation. Remark then says so:
+	// "it is allocated on every call, but only an error path needs that (line 9)".
+	Cold   *cold.Verdict
+	Remark string
+	// Advice is a clause in the imperative. With a Fix it says what that does. It
+	// is empty if the site needs no remedy.
+	Advice string
+	Fix    *analysis.SuggestedFix // nil unless a rewrite is safe and works
+}
+
+// A ReadFile is a pass's ReadFile.
+type ReadFile func(name string) ([]byte, error)
+
+// Remedies returns the remedy for each site. Ask for many at once, as those in
+// one function share the work. The caller holds the analysis's lock.
+func Remedies(a *engine.Analysis, read ReadFile, sites []escape.Site) []Remedy {
+	f := newFixer(a, read)
+	remedies := make([]Remedy, len(sites))
+	for i, s := range f.treat(sites) {
+		if remedies[i] = s.Remedy; s.Fix == nil {
+			remedies[i].Advice = f.advice(s)
+		}
+	}
+	return remedies
+}
+
+// A fixer works on one package.
+type fixer struct {
+	checked.Source
+	paths *cold.Package
+	a     *engine.Analysis
+	read  ReadFile
+}
+
+func newFixer(a *engine.Analysis, read ReadFile) *fixer {
+	source := checked.Source{Fset: a.Fset, Files: a.Files, Pkg: a.Pkg, Info: a.Info}
+	return &fixer{Source: source, paths: cold.New(source), a: a, read: read}
+}
+
+// A subject is a site while its remedy is sought.
+type subject struct {
+	escape.Site
+	Remedy
+	pos      token.Pos
+	flows    []escape.Flow
+	complete bool
+	obstacle string // why the most promising rewrite is not safe
+}
+
+// A function is a declared function while its sites are treated.
+type function struct {
+	*fixer
+	*cold.Func
+	top         *ir.Func
+	declaration lower.Declaration
+}
+
+func (f *fixer) treat(sites []escape.Site) []*subject {
+	subjects := make([]*subject, len(sites))
+	var tops []*ir.Func
+	byTop := map[*ir.Func][]*subject{}
+	for i, site := range sites {
+		s := &subject{Site: site, pos: site.Pos().Token()}
+		s.flows, s.complete = site.Flows()
+		subjects[i] = s
+		if top := site.Func.Top(); s.isWrittenHere() {
+			if byTop[top] == nil {
+				tops = append(tops, top)
+			}
+			byTop[top] = append(byTop[top], s)
+		}
+	}
+	for _, top := range tops {
+		declared := top
+		if top.Kind == ir.Instance {
+			declared = top.Origin
+		}
+		if d, ok := f.a.Lowered.Declaration(declared); ok {
+			fn := &function{fixer: f, Func: f.paths.Func(d.Decl), top: top, declaration: d}
+			f.a.Program.Guard(&ir.Func{Display: declared.Display, Pos: declared.Pos}, func() { fn.treat(byTop[top]) })
+		}
+	}
+	return subjects
+}
+
+// isWrittenHere reports whether the site takes memory and stands in the source
+// of the function that it belongs to.
+func (s *subject) isWrittenHere() bool {
+	if s.Node.Op == ir.Local && (!explain.IsVariable(s.Site) || s.Node.Type.Size() == 0) {
+		return false
+	}
+	return s.pos.IsValid() && s.Pos().Call == 0
+}
+
+func (fn *function) treat(subjects []*subject) {
+	for _, s := range subjects {
+		if s.Cold = fn.judge(s); s.Cold != nil {
+			s.Remark = fn.remark(s.Cold)
+		}
+	}
+}
+
+// judge returns nil unless all of a site's flows leave on cold paths.
+func (fn *function) judge(s *subject) *cold.Verdict {
+	if !s.Escapes || !s.complete {
+		return nil
+	}
+	host := fn.hostOf(s.pos)
+	places := make([]token.Pos, len(s.flows))
+	for i, flow := range s.flows {
+		if places[i] = fn.lastPlace(flow, host); !places[i].IsValid() || !fn.MaySkip(s.pos, places[i]) {
+			return nil
+		}
+	}
+	return fn.Judge(s.pos, fn.birth(s), places)
+}
+
+func (fn *function) birth(s *subject) cold.Point {
+	if s.Node.Op == ir.Local {
+		return fn.Declaration(s.pos)
+	}
+	return fn.At(s.pos)
+}
+
+// lastPlace returns the last step of a flow that is taken in host itself.
+func (fn *function) lastPlace(flow escape.Flow, host ast.Node) token.Pos {
+	for i := len(flow) - 1; i >= 0; i-- {
+		if pos := fn.placeOf(flow[i]); pos.IsValid() && fn.hostOf(pos) == host {
+			return pos
+		}
+	}
+	return token.NoPos
+}
+
+// placeOf returns where in the function's source a step is taken, or NoPos.
+func (fn *function) placeOf(step escape.Step) token.Pos {
+	if step.At == nil {
+		return token.NoPos
+	}
+	if pos := fn.a.Program.Outermost(step.At.Pos).Token(); checked.Holds(fn.Tree.Decl.Body, pos) {
+		return pos
+	}
+	return token.NoPos
+}
+
+// hostOf returns the innermost function around pos. A literal is not around its
+// own start, where it is created.
+func (fn *function) hostOf(pos token.Pos) ast.Node {
+	for c := range fn.Tree.At(pos).Enclosing((*ast.FuncLit)(nil)) {
+		if c.Node().Pos() != pos {
+			return c.Node()
+		}
+	}
+	return fn.Tree.Decl
+}
