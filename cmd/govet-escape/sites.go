@@ -52,16 +52,20 @@ func (c *console) writeSites(ctx context.Context, out *bufio.Writer, request sur
 }
 
 type jsonSite struct {
-	Analyzer string `json:"analyzer"`
-	Rule     string `json:"rule"`
-	File     string `json:"file"`
-	Line     int    `json:"line"`
-	Column   int    `json:"column"`
-	Message  string `json:"message"`
-	Package  string `json:"package"`
-	Function string `json:"function"`
-	Inlined  string `json:"inlined,omitempty"`
-	Escapes  bool   `json:"escapes"`
+	Analyzer  string `json:"analyzer"`
+	Rule      string `json:"rule"`
+	File      string `json:"file"`
+	Line      int    `json:"line"`
+	Column    int    `json:"column"`
+	Message   string `json:"message"`
+	Package   string `json:"package"`
+	Function  string `json:"function"`
+	Inlined   string `json:"inlined,omitempty"`
+	Escapes   bool   `json:"escapes"`
+	Silent    bool   `json:"silent,omitempty"`
+	Cost      string `json:"cost"`
+	Bytes     int64  `json:"bytes,omitempty"`
+	Condition string `json:"condition,omitempty"`
 }
 
 func (c *console) writeSitesAsJSON(ctx context.Context, out *bufio.Writer, request survey.Request) (*driver.Result, error) {
@@ -71,7 +75,7 @@ func (c *console) writeSitesAsJSON(ctx context.Context, out *bufio.Writer, reque
 	for _, s := range sites {
 		_ = encoder.Encode(jsonSite{ // Flush reports errors
 			"heapescape", string(s.Rule), c.options.Path(s.Pos.File), s.Pos.Line, s.Pos.Column, s.Message(),
-			s.Package, s.Function, s.Inlined, s.Escapes,
+			s.Package, s.Function, s.Inlined, s.Escapes, s.Silent, s.Cost.Class.String(), s.Cost.Bytes, s.Cost.Condition(),
 		})
 	}
 	return result, err

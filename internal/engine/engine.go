@@ -15,6 +15,7 @@ package engine
 import (
 	"sync"
 
+	"example.com/govet-escape/internal/cost"
 	"example.com/govet-escape/internal/escape"
 	"example.com/govet-escape/internal/generic"
 	"example.com/govet-escape/internal/inline"
@@ -50,10 +51,11 @@ type Analysis struct {
 	solver    *escape.Solver
 	order     ir.BottomUp
 
-	cheap  map[*ir.Func]*ir.Func   // stand-ins that are within the inline budget
-	groups map[*ir.Func][]*ir.Func // by member
-	graphs map[*ir.Func]*escape.Graph
-	keep   bool // whether graphs will be asked for
+	cheap   map[*ir.Func]*ir.Func   // stand-ins that are within the inline budget
+	groups  map[*ir.Func][]*ir.Func // by member
+	graphs  map[*ir.Func]*escape.Graph
+	ledgers map[*escape.Graph]*cost.Ledger
+	keep    bool // whether graphs will be asked for
 }
 
 // Analyse lowers and prices a package.
@@ -63,6 +65,7 @@ func Analyse(input Input) *Analysis {
 		Input: input, Program: p,
 		instances: generic.New(p), inliner: inline.New(p, input.NoInline), solver: escape.NewSolver(p),
 		groups: map[*ir.Func][]*ir.Func{}, graphs: map[*ir.Func]*escape.Graph{}, cheap: map[*ir.Func]*ir.Func{},
+		ledgers: map[*escape.Graph]*cost.Ledger{},
 	}
 	a.order = ir.BottomUp{Enter: a.prepare, Visit: a.solve}
 	a.imports = summary.NewImports(p, a.instances, input.Imports)

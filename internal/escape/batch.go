@@ -118,6 +118,7 @@ func (s *Solver) capture(closure pendingClosure) {
 		}
 		s.flow(k, at)
 	}
+	s.locations[closure.storage.dst].size = int32(s.closureSize(closure.node.Func))
 }
 
 func (l *location) capturedByReference() bool {

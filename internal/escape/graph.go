@@ -35,6 +35,7 @@ type location struct {
 	fn    *ir.Func
 	depth int32 // of the loops around its declaration
 	in    int32 // one more than the index of its latest incoming edge
+	size  int32 // of a closure
 
 	captured, reassigned, addrTaken bool
 

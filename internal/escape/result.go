@@ -28,6 +28,9 @@ func (s Site) Pos() ir.Pos {
 	return s.Node.Pos
 }
 
+// ClosureSize returns the bytes that a closure with captures takes.
+func (s Site) ClosureSize() int64 { return int64(s.Graph.locations[s.at].size) }
+
 // Funcs returns the functions that the graph describes.
 func (g *Graph) Funcs() []*ir.Func { return g.funcs }
 

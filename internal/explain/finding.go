@@ -2,11 +2,9 @@ package explain
 
 import (
 	"cmp"
-	"fmt"
 	"go/token"
 	"maps"
 	"slices"
-	"strings"
 
 	"example.com/govet-escape/internal/engine"
 	"example.com/govet-escape/internal/escape"
@@ -124,41 +122,10 @@ func (f *finder) reportOwn(sites []escape.Site) {
 func isCopy(site escape.Site) bool { return site.Pos().Call != 0 }
 
 // Describe names a site, with its size if it is a variable: "table (40 B)".
-func Describe(a *engine.Analysis, site escape.Site) string {
-	switch n := site.Node; {
-	case IsVariable(site):
-		return fmt.Sprintf("%s (%d B)", n.Var.Name, n.Type.Size())
-	case n.Op == ir.Local && n.Var.Name != "" && n.Var.Name[0] == '#':
-		return fmt.Sprintf("the state of a range-over-func loop (%d B)", n.Type.Size())
-	case n.Op == ir.Local:
-		return fmt.Sprintf("an unnamed %s (%d B)", a.Unqualified(n.Type.String()), n.Type.Size())
-	case n.Op == ir.Closure && n.Func.Kind == ir.RangeBody:
-		return "the body of a range-over-func loop"
-	case n.Op == ir.Closure && n.Func.Kind == ir.Thunk:
-		return "the closure that holds a call's operands"
-	case n.Op == ir.Closure:
-		return "a func literal"
-	case n.Op == ir.SliceLit && n.Has(ir.Implicit):
-		return "the slice of variadic arguments"
-	case n.Op == ir.Append:
-		return "the array that append may grow into"
-	case n.Op == ir.ToInterface:
-		return "the interface's copy of " + Expression(a, n.X)
-	}
-	return Expression(a, site.Node)
-}
+func Describe(a *engine.Analysis, site escape.Site) string { return a.Namer().Node(site.Node) }
 
 // Expression returns short source text for n that names no temporary.
-func Expression(a *engine.Analysis, n *ir.Node) string {
-	if ir.Any(n, func(n *ir.Node) bool { return n.Var != nil && !n.Var.Declared() }) && strings.ContainsAny(n.String(), "~#") ||
-		strings.Contains(n.String(), ".autotmp") {
-		return "a value of type " + a.Unqualified(n.Type.String())
-	}
-	if text, ok := strings.CutPrefix(n.String(), "&"); ok {
-		return "&" + a.Unqualified(text)
-	}
-	return a.Unqualified(n.String())
-}
+func Expression(a *engine.Analysis, n *ir.Node) string { return a.Namer().Expression(n) }
 
 func (f *finder) report(site escape.Site, pos token.Pos, subject string) {
 	finding := Finding{Site: site, Pos: pos}
@@ -179,6 +146,10 @@ func (f *finder) report(site escape.Site, pos token.Pos, subject string) {
 	}
 	finding.Rule = Rule(finding.Flows[0])
 	finding.Message = subject + " " + verb + ": " + Cause(f.Analysis, site, finding.Flows[0])
+	// A variable's subject has its size, and generic code has no one cost.
+	if site.Node.Op != ir.Local && site.Func.Top().Origin == nil {
+		finding.Message += "; it " + f.Cost(site).String()
+	}
 	if site.Node.Op == ir.Local && site.Node.Type.Size() == 0 {
 		finding.Message += "; that costs 0 B, as all empty values share one address"
 	} else if remark := inliningRemark(f.Analysis, finding); remark != "" {

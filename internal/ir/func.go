@@ -105,6 +105,7 @@ type Func struct {
 
 	Inlining Inlining
 	Tags     []Tag // for each parameter; nil until escape analysis has run
+	Effects  Effects
 
 	// Loader fills in the parameters, results and body when they are needed.
 	Loader func(*Func)

@@ -83,7 +83,7 @@ func (b *builder) stmt(s ast.Stmt, label types.Object) {
 		}
 	case *ast.IncDecStmt:
 		target := b.expr(s.X)
-		b.update(s.TokPos, target, token.ADD, b.MakeInt(ir.Const, ir.Pos{}, target.Type, 1))
+		b.update(s.TokPos, target, s.Tok-token.INC+token.ADD, b.MakeInt(ir.Const, ir.Pos{}, target.Type, 1))
 	case *ast.DeclStmt:
 		b.declStmt(s.Decl.(*ast.GenDecl))
 	case *ast.BlockStmt:

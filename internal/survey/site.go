@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/govet-escape/internal/cost"
 	"example.com/govet-escape/internal/driver"
 	"example.com/govet-escape/internal/engine"
-	"example.com/govet-escape/internal/escape"
 	"example.com/govet-escape/internal/explain"
 	"example.com/govet-escape/internal/finding"
 	"example.com/govet-escape/internal/ir"
@@ -21,21 +21,28 @@ type Site struct {
 	Function string
 	Subject  string
 	Inlined  string // the function that it is written in, if it is inlined
+	Silent   bool   // the compiler prints nothing about it
 	Escapes  bool
 	Rule     rule.Name // if it escapes
 	Cause    string    // likewise
+	Cost     cost.Cost
 }
 
-// Message returns the site's verdict as a sentence.
+// Message returns the site's verdict and cost as a sentence.
 func (s Site) Message() string {
 	subject := s.Subject
 	if s.Inlined != "" {
 		subject += ", inlined from " + s.Inlined + ","
 	}
-	if !s.Escapes {
-		return subject + " does not escape"
+	switch {
+	case s.Silent:
+		return subject + " " + s.Cost.String()
+	case s.Escapes:
+		return subject + " escapes to the heap: " + s.Cause + "; it " + s.Cost.String()
+	case s.Cost.Class == cost.Free:
+		return subject + " does not escape, and " + s.Cost.String()
 	}
-	return subject + " escapes to the heap: " + s.Cause
+	return subject + " does not escape, but " + s.Cost.String()
 }
 
 // Sites returns the sites of the root packages, sorted. A variable is one only
@@ -58,22 +65,23 @@ func Sites(ctx context.Context, r Request) ([]Site, *driver.Result, error) {
 
 func sitesOf(pkg *driver.Package, a *engine.Analysis) (sites []Site) {
 	for _, graph := range a.GraphsOf(a.Compiled()...) {
-		for site := range graph.Sites() {
-			pos := a.Program.Outermost(site.Pos())
-			if pos.At <= 0 || site.Pos().At == 0 || !isListed(site) {
+		for _, site := range a.Ledger(graph).Sites() {
+			pos := a.Program.Outermost(site.At)
+			if pos.At <= 0 || site.At.At == 0 || !isListed(site) {
 				continue
 			}
 			at := a.Position(pos)
 			s := Site{
 				Pos:     finding.Position{File: at.File, Line: at.Line, Column: at.Column},
 				Package: pkg.Types.Path(), Function: a.Name(site.Func.Top()),
-				Subject: explain.Describe(a, site), Escapes: site.Escapes,
+				Subject: a.Namer().Site(site), Silent: site.Silent(), Escapes: site.Escapes && !site.Silent(), Cost: site.Cost,
 			}
-			if call := a.Program.CallOf(site.Pos()); call != nil {
+			if call := a.Program.CallOf(site.At); call != nil {
 				s.Inlined = a.Name(call.Callee)
 			}
-			if flows, _ := site.Flows(); site.Escapes {
-				s.Rule, s.Cause = explain.Rule(flows[0]), explain.Cause(a, site, flows[0])
+			if s.Escapes {
+				flows, _ := site.Flows()
+				s.Rule, s.Cause = explain.Rule(flows[0]), explain.Cause(a, site.Site, flows[0])
 			}
 			sites = append(sites, s)
 		}
@@ -81,10 +89,13 @@ func sitesOf(pkg *driver.Package, a *engine.Analysis) (sites []Site) {
 	return sites
 }
 
-func isListed(site escape.Site) bool {
+func isListed(site cost.Site) bool {
 	n := site.Node
+	if n.Op == ir.Defer {
+		return site.Cost.Class != cost.Free
+	}
 	if n.Op == ir.Local {
-		return site.Escapes || explain.IsVariable(site) && n.Var.AddrTaken
+		return site.Escapes || explain.IsVariable(site.Site) && n.Var.AddrTaken
 	}
 	return site.Escapes || n.Op != ir.Closure || n.Func.Kind != ir.Thunk
 }

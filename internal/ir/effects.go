@@ -1,0 +1,28 @@
+package ir
+
+// Effects is all that a caller needs to know about what a function allocates.
+// It holds no positions, so moving code about leaves it as it was.
+type Effects struct {
+	Known bool
+	// Allocation is the first way in which a call can allocate, or nil. If there
+	// is one, only Panics and Recovers are still meaningful.
+	Allocation *Allocation
+	// Calls has a bit for each parameter that it calls, or lets a callee call.
+	Calls uint64
+	// CallsCaptured lists such parameters of the functions around a closure.
+	CallsCaptured []*Var
+
+	Panics           bool // it never returns
+	Recovers         bool // deferring it stops a panic
+	AllocatesToPanic bool // it can allocate on a path that ends in a panic
+}
+
+// An Allocation is something that can allocate, and the calls that lead to it.
+type Allocation struct {
+	// Chain holds the Display of each callee, outermost first. In a long one, an
+	// ellipsis stands for some.
+	Chain []string
+	What  string // a clause: "make([]byte, n) allocates if it is over 32 B"
+	// Unresolved marks a call whose target is unknown, and so might allocate.
+	Unresolved bool
+}
