@@ -88,6 +88,7 @@ type Result struct {
 	Notices  []string          // remarks that do not make the run fail
 	Packages int               // roots and dependencies
 	Dirs     map[string]string // their folders, by import path
+	Own      map[string]bool   // the import paths of those in the main modules
 	Analysed []string          // the packages that did not come from the cache
 }
 
@@ -161,14 +162,15 @@ func analyse(ctx context.Context, config Config, plan *plan) (*Result, error) {
 }
 
 func (r *run) collect(g *graph) *Result {
-	result := &Result{Target: r.target, Errors: g.errors, Packages: len(g.nodes), Dirs: map[string]string{}}
+	result := &Result{Target: r.target, Errors: g.errors, Packages: len(g.nodes), Dirs: map[string]string{}, Own: map[string]bool{}}
 	if notice := toolchain.Notice(r.gocmd.env.GOVERSION); notice != "" {
 		result.Notices = append(result.Notices, notice)
 	}
 	for _, n := range g.nodes {
 		result.Dirs[n.path] = n.Dir
+		result.Own[n.path] = !n.Standard && (n.Module == nil || n.Module.Main)
 		for _, f := range n.wanted(n.findings) {
-			f.Dependency = n.Standard || n.Module != nil && !n.Module.Main
+			f.Dependency = !result.Own[n.path]
 			result.Findings = append(result.Findings, f)
 		}
 		result.Errors = append(result.Errors, n.errors...)

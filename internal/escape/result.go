@@ -168,7 +168,7 @@ type state struct {
 	parent  int32
 }
 
-func (g *Graph) flows(start place, level int) ([]Flow, bool) {
+func (g *Graph) indexOutgoing() {
 	if g.outgoing == nil {
 		g.outgoing = make([][]int32, len(g.locations))
 		for i, e := range g.edges {
@@ -177,6 +177,10 @@ func (g *Graph) flows(start place, level int) ([]Flow, bool) {
 			}
 		}
 	}
+}
+
+func (g *Graph) flows(start place, level int) ([]Flow, bool) {
+	g.indexOutgoing()
 	s := search{Graph: g, seen: map[[2]int32]bool{}, exits: map[int32]bool{}}
 	s.states = []state{{at: start, level: int32(level), subject: start, parent: -1}}
 	next := 0

@@ -40,7 +40,7 @@ func Steps(a *engine.Analysis, flow escape.Flow) []Step {
 	}
 	for _, step := range flow[:len(flow)-1] {
 		if len(steps) < maxSteps-1 && step.At != nil && step.At.Pos.At > 0 {
-			add(step.At, passage(a, step))
+			add(step.At, Passage(a, step))
 		}
 	}
 	if last := flow.Last(); last.At != nil && last.At.Op != ir.Local {
@@ -57,8 +57,8 @@ func Visible(a *engine.Analysis, pos ir.Pos) token.Pos {
 	return pos.Token()
 }
 
-// passage describes a step that is not the last, or returns "" to skip it.
-func passage(a *engine.Analysis, step escape.Step) string {
+// Passage describes a step that is not the last, or returns "" to skip it.
+func Passage(a *engine.Analysis, step escape.Step) string {
 	switch name := declaredName(step.Into); {
 	case step.Cause == ir.Passed:
 		return "passed to " + a.Name(step.Callee)

@@ -25,7 +25,7 @@ type Runner func(context.Context, driver.Config) (*driver.Result, error)
 // A Request says what to survey.
 type Request struct {
 	Run      Runner
-	Config   driver.Config // its Analyzers and Visit are not used
+	Config   driver.Config // its Analyzers run after the engine; its Visit is not used
 	NoInline bool
 }
 
@@ -39,7 +39,7 @@ func Collect[T any](ctx context.Context, r Request, extract func(*driver.Package
 		collected = map[string][]T{}
 		failures  []driver.Error
 	)
-	r.Config.Analyzers = []*analysis.Analyzer{analyzer}
+	r.Config.Analyzers = append([]*analysis.Analyzer{analyzer}, r.Config.Analyzers...)
 	r.Config.Visit = func(pkg *driver.Package) error {
 		items, errs := visit(pkg, pkg.Results[analyzer].(*engine.Result), extract)
 		mu.Lock()
