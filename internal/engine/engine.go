@@ -3,7 +3,7 @@
 //	lower → price → inline and devirtualize → loop variables → static
 //	initialization → dead locals → escape
 //
-// Lowering and pricing cover the whole package. The other stages run on demand,
+// Lowering, pricing and inlining cover the whole package. The rest runs on demand,
 // callees first: a dependency pays only for what its fact needs, and the rest
 // waits until someone asks for verdicts.
 //
@@ -51,11 +51,12 @@ type Analysis struct {
 	solver    *escape.Solver
 	order     ir.BottomUp
 
-	cheap   map[*ir.Func]*ir.Func   // stand-ins that are within the inline budget
-	groups  map[*ir.Func][]*ir.Func // by member
-	graphs  map[*ir.Func]*escape.Graph
-	ledgers map[*escape.Graph]*cost.Ledger
-	keep    bool // whether graphs will be asked for
+	expanded map[*ir.Func]bool
+	cheap    map[*ir.Func]*ir.Func   // stand-ins that are within the inline budget
+	groups   map[*ir.Func][]*ir.Func // by member
+	graphs   map[*ir.Func]*escape.Graph
+	ledgers  map[*escape.Graph]*cost.Ledger
+	keep     bool // whether graphs will be asked for
 }
 
 // Analyse lowers and prices a package.
@@ -65,7 +66,7 @@ func Analyse(input Input) *Analysis {
 		Input: input, Program: p,
 		instances: generic.New(p), inliner: inline.New(p, input.NoInline), solver: escape.NewSolver(p),
 		groups: map[*ir.Func][]*ir.Func{}, graphs: map[*ir.Func]*escape.Graph{}, cheap: map[*ir.Func]*ir.Func{},
-		ledgers: map[*escape.Graph]*cost.Ledger{},
+		ledgers: map[*escape.Graph]*cost.Ledger{}, expanded: map[*ir.Func]bool{},
 	}
 	a.order = ir.BottomUp{Enter: a.prepare, Visit: a.solve}
 	a.imports = summary.NewImports(p, a.instances, input.Imports)
@@ -84,31 +85,36 @@ func Analyse(input Input) *Analysis {
 	return a
 }
 
-// Fact returns what importers need.
-func (a *Analysis) Fact() *summary.Fact {
-	return a.imports.Export(summary.Package{
-		Fset: a.Fset, Surfaces: a.Lowered.Surfaces(), Analyse: a.order.From, Methods: a.Lowered.Methods,
-	})
-}
-
 // prepare runs the stages between pricing and escape analysis.
 func (a *Analysis) prepare(fn *ir.Func) (analysable bool) {
 	if fn.Foreign || fn.Parent != nil {
 		return !fn.Foreign
 	}
-	a.Program.Guard(fn, func() {
-		a.inliner.Discover(fn)
-		if fn.Load(); fn.Late || fn.Failed || fn.Body == nil {
-			return
-		}
-		a.inliner.Expand(fn)
+	a.expand(fn)
+	if fn.Late || fn.Failed || fn.Body == nil {
+		return !fn.Late && !fn.Failed
+	}
+	return a.Program.Guard(fn, func() {
 		rewrite.SplitLoopVariables(a.Program, fn)
 		if fn.Kind == ir.Initializer && fn.Name == "init" {
 			rewrite.StaticInit(a.Program, fn)
 		}
 		a.dead.Remove(a.Program, fn)
 	})
-	return !fn.Late && !fn.Failed
+}
+
+// expand inlines into a top-level function, once.
+func (a *Analysis) expand(fn *ir.Func) {
+	if a.expanded[fn] {
+		return
+	}
+	a.expanded[fn] = true
+	a.Program.Guard(fn, func() {
+		a.inliner.Discover(fn)
+		if fn.Load(); !fn.Late && !fn.Failed && fn.Body != nil {
+			a.inliner.Expand(fn)
+		}
+	})
 }
 
 func (a *Analysis) solve(group []*ir.Func) {

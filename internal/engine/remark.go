@@ -66,7 +66,7 @@ func (a *Analysis) Compiled() []*ir.Func {
 func (a *Analysis) Remarks() []Remark {
 	var remarks []Remark
 	add := func(pos ir.Pos, verbose bool, format string, args ...any) {
-		if pos.At == 0 {
+		if pos.At == 0 || a.Program.Outermost(pos).At == 0 {
 			return
 		}
 		position := a.Position(a.Program.Outermost(pos))

@@ -57,7 +57,7 @@ func specialRows() []specialRow {
 		{intrinsic, hasPopCount, 0, runtimeSys, "OnesCount64"},
 		{intrinsic, "amd64 arm64 loong64 ppc64 ppc64le", 0, runtimeSys, "Prefetch PrefetchStreamed"},
 
-		{intrinsic, "", 0, "runtime", "KeepAlive slicebytetostringtmp"},
+		{intrinsic, "", 0, "runtime", "getg KeepAlive slicebytetostringtmp"},
 		{intrinsic, "arm64", 0, "runtime", "memequal"},
 		{intrinsic, "! 386 amd64 arm s390x wasm", 0, "runtime", "publicationBarrier"},
 		{intrinsic, "! arm mips mipsle s390x wasm", 0, "internal/runtime/math", "MulUintptr"},

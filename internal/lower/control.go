@@ -2,6 +2,7 @@ package lower
 
 import (
 	"go/ast"
+	"go/token"
 	"go/types"
 	"slices"
 
@@ -69,7 +70,7 @@ func rangeOperands(s *ast.RangeStmt) []ast.Expr {
 func (b *builder) rangeStmt(s *ast.RangeStmt) {
 	n := b.NewNode(ir.Range, ir.PosOf(s.Range), nil)
 	targets, declared := b.targets(rangeOperands(s))
-	n.Init, n.X, n.Y = b.Declarations(declared...), b.expr(s.X), b.seq(targets)
+	n.Init, n.X, n.Y = b.Declarations(declared...), b.rangeOperand(s), b.seq(targets)
 	n.List = b.body(s.Body.List)
 	if len(declared) > 0 {
 		n.Flags = ir.Defines
@@ -88,6 +89,35 @@ func (b *builder) rangeStmt(s *ast.RangeStmt) {
 		n.Flags |= ir.PerLoop
 	}
 	b.emit(b.Settle(n))
+}
+
+// rangeOperand does not evaluate an array whose length is all that is needed.
+//
+//	for i := range table // for i := range len(table)
+func (b *builder) rangeOperand(s *ast.RangeStmt) *ir.Node {
+	t := b.info.TypeOf(s.X).Underlying()
+	if pointer, ok := t.(*types.Pointer); ok {
+		t = pointer.Elem().Underlying()
+	}
+	if array, ok := t.(*types.Array); ok && s.Value == nil && !b.hasCallOrReceive(s.X) {
+		return b.MakeInt(ir.Const, b.posOf(s.X), b.pkg.types.integer(), array.Len())
+	}
+	return b.expr(s.X)
+}
+
+func (b *builder) hasCallOrReceive(e ast.Expr) (found bool) {
+	ast.Inspect(e, func(n ast.Node) bool {
+		switch n := n.(type) {
+		case *ast.FuncLit:
+			return false
+		case *ast.UnaryExpr:
+			found = found || n.Op == token.ARROW
+		case *ast.CallExpr:
+			found = found || !b.info.Types[n.Fun].IsType() && b.constantOf(n) == nil
+		}
+		return !found
+	})
+	return found
 }
 
 func (b *builder) switchStmt(s *ast.SwitchStmt) {

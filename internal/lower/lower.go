@@ -57,6 +57,8 @@ type Package struct {
 	// interface. No other can be reached by devirtualization.
 	dispatched map[string]bool
 
+	bound []*ir.Func // the foreign methods that are used as values
+
 	textOf *token.File // the file last read
 	text   []byte
 

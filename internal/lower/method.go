@@ -119,6 +119,9 @@ func (b *builder) methodValue(e *ast.SelectorExpr, selection *types.Selection, t
 	}
 	n := b.Make(ir.MethodValue, b.posOf(e), typ, receiver, nil)
 	n.Name, n.Func = e.Sel.Name, m.exact
+	if m.exact != nil && m.exact.Foreign {
+		b.pkg.bound = append(b.pkg.bound, m.exact)
+	}
 	return n
 }
 

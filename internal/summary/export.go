@@ -13,6 +13,8 @@ import (
 type Package struct {
 	Fset     *token.FileSet
 	Surfaces []*ir.Surface // the package's own first
+	// Bodies lists the foreign functions that importers can inline thanks to it.
+	Bodies []*ir.Func
 	// Analyse sets the tags of one of the package's functions.
 	Analyse func(*ir.Func)
 	// Methods returns the methods of a type that the package puts in an interface.
@@ -26,6 +28,9 @@ func (im *Imports) Export(pkg Package) *Fact {
 		x.surfaces[surface.Key] = surface
 	}
 	x.reach(pkg.Surfaces[0])
+	for _, fn := range pkg.Bodies {
+		x.borrow(x.find(bodyKey(fn.Key)))
+	}
 	for i := 0; i < len(x.queue); i++ {
 		x.queue[i]()
 	}
@@ -171,29 +176,37 @@ func (e *encoder) declaration(fn *ir.Func) {
 		return
 	}
 	if e.bool(fn.Generic != nil) {
-		e.length(len(fn.Generic.MethodsOnly))
-		for _, methodsOnly := range fn.Generic.MethodsOnly {
-			e.bool(methodsOnly)
-		}
-	} else {
-		e.tags(fn)
-		// The cost of a function that cannot be inlined is left out, so that most
-		// edits to it leave the fact as it was.
-		if !e.bool(fn.Inlining.Possible) {
-			return
-		}
-		e.int(int64(fn.Inlining.Cost))
-		e.bool(fn.Inlining.LateResults)
+		e.template(fn)
+		return
 	}
+	e.tags(fn)
+	// The cost of a function that cannot be inlined is left out, so that most
+	// edits to it leave the fact as it was.
+	if e.bool(fn.Inlining.Possible) {
+		e.add(bodyKey(fn.Key), func(e *encoder) {
+			e.int(int64(fn.Inlining.Cost))
+			e.bool(fn.Inlining.LateResults)
+			e.definition(fn)
+		})
+	}
+}
+
+func (e *encoder) template(fn *ir.Func) {
+	e.length(len(fn.Generic.MethodsOnly))
+	for _, methodsOnly := range fn.Generic.MethodsOnly {
+		e.bool(methodsOnly)
+	}
+	e.definition(fn)
+	e.length(len(fn.Generic.Probes))
+	for _, probe := range fn.Generic.Probes {
+		e.types(probe)
+	}
+}
+
+func (e *encoder) definition(fn *ir.Func) {
 	e.pos(fn.Pos)
 	e.vars = map[*ir.Var]int{}
 	e.body(fn.Pristine())
-	if fn.Generic != nil {
-		e.length(len(fn.Generic.Probes))
-		for _, probe := range fn.Generic.Probes {
-			e.types(probe)
-		}
-	}
 }
 
 func (e *encoder) tags(fn *ir.Func) {

@@ -7,6 +7,8 @@
 // Invariants:
 //   - A fact is closed: it holds every record that its records refer to, also
 //     those of indirect imports, since go vet hands over only direct imports' facts.
+//     An inlinable body is a record that none refers to, as the compiler passes
+//     on only some.
 //   - A record names others through a list at its start, so it can be copied
 //     into an importer's fact without being decoded.
 //   - A fact is deterministic, and holds no machine paths.

@@ -142,13 +142,20 @@ func (d *decoder) declaration(fn *ir.Func) {
 		for range d.length() {
 			fn.Generic.MethodsOnly = append(fn.Generic.MethodsOnly, d.bool())
 		}
-	} else {
-		d.tags(fn)
-		if fn.Inlining.Possible = d.bool(); !fn.Inlining.Possible {
-			return
-		}
-		fn.Inlining.Cost, fn.Inlining.LateResults = int32(d.int()), d.bool()
+		d.definition(fn)
+		return
 	}
+	if d.tags(fn); !d.bool() {
+		return
+	}
+	if fact, i := d.find(bodyKey(fn.Key)); fact != nil {
+		body := d.open(fact, i)
+		fn.Inlining = ir.Inlining{Judged: true, Possible: true, Cost: int32(body.int()), LateResults: body.bool()}
+		body.definition(fn)
+	}
+}
+
+func (d *decoder) definition(fn *ir.Func) {
 	d.place.Package = fn.Package
 	fn.Pos = d.pos()
 	// Types wait until now, so that lowering has made those that it needs whole.

@@ -95,6 +95,8 @@ func hasPosition(op ir.Op) bool {
 	return op > ir.Dict
 }
 
+func bodyKey(function uint64) uint64 { return layout.Mix(layout.Hash("body"), function) }
+
 func methodsKey(t *layout.Type) uint64 { return layout.Mix(layout.Hash("methods"), t.ID) }
 
 // isOpaque reports whether a type's record has only its measures. That keeps
