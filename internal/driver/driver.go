@@ -56,6 +56,9 @@ type Config struct {
 	// or unusable, everything is analysed afresh.
 	CacheDir string
 
+	// Loaded, if set, receives the roots' import paths before anything is
+	// analysed. It may still set the analyzers' flags.
+	Loaded func(roots []string) error
 	// Visit, if set, receives each root that was analysed without error, and no
 	// root is then taken from the cache. Calls are concurrent and in no fixed
 	// order. An error from Visit ends the run.
@@ -149,6 +152,11 @@ func analyse(ctx context.Context, config Config, plan *plan) (*Result, error) {
 	graph, err := r.gocmd.load(ctx, config.Patterns, config.Tests)
 	if err != nil {
 		return nil, err
+	}
+	if config.Loaded != nil {
+		if err := config.Loaded(graph.roots()); err != nil {
+			return nil, err
+		}
 	}
 	r.scan(graph.nodes)
 

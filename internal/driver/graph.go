@@ -19,6 +19,16 @@ type graph struct {
 	errors []Error // of patterns
 }
 
+// roots returns the import paths of the roots.
+func (g *graph) roots() (paths []string) {
+	for _, n := range g.nodes {
+		if n.root {
+			paths = append(paths, n.path)
+		}
+	}
+	return paths
+}
+
 // add puts other beside g. They share no nodes, even for the same package.
 func (g *graph) add(other *graph) {
 	g.nodes, g.errors = append(g.nodes, other.nodes...), append(g.errors, other.errors...)

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"go/types"
 	"reflect"
+	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/analysis"
 
@@ -14,20 +16,26 @@ import (
 
 // Analyzer runs the engine as the default build does. It reports nothing, so a
 // dependency yields only its fact.
-var Analyzer = New(false)
+var Analyzer = New()
+
+// NoInlineFlag names the flag that lists, between spaces, the import paths of
+// the packages to analyse without inlining. Like -gcflags=-l, it should leave
+// out their dependencies.
+const NoInlineFlag = "l"
 
 // New returns an analyzer whose result is a [*Result]. A run can hold only one.
-func New(noInline bool) *analysis.Analyzer {
+func New() *analysis.Analyzer {
 	a := &analysis.Analyzer{
 		Name:       "escapeengine",
 		Doc:        "replay the compiler's inlining and escape analysis",
 		Requires:   []*analysis.Analyzer{target.Analyzer},
 		FactTypes:  []analysis.Fact{new(summary.Fact)},
 		ResultType: reflect.TypeFor[*Result](),
-		Run:        func(pass *analysis.Pass) (any, error) { return run(pass, noInline), nil },
 	}
-	// A flag, so that hosts put it in their cache keys.
-	a.Flags.BoolVar(&noInline, "l", noInline, "analyse as if inlining were off")
+	noInline := a.Flags.String(NoInlineFlag, "", "the `packages` in which inlining is off")
+	a.Run = func(pass *analysis.Pass) (any, error) {
+		return run(pass, slices.Contains(strings.Fields(*noInline), pass.Pkg.Path())), nil
+	}
 	return a
 }
 

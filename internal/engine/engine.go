@@ -51,6 +51,7 @@ type Analysis struct {
 	solver    *escape.Solver
 	order     ir.BottomUp
 
+	compiled []*ir.Func
 	expanded map[*ir.Func]bool
 	cheap    map[*ir.Func]*ir.Func   // stand-ins that are within the inline budget
 	groups   map[*ir.Func][]*ir.Func // by member
@@ -81,6 +82,10 @@ func Analyse(input Input) *Analysis {
 		if fn.Generic == nil {
 			p.Guard(fn, func() { a.inliner.Price(fn) })
 		}
+	}
+	// What these inline, importers can inline too.
+	for _, fn := range a.mentionedByDeclarations(false).queue {
+		p.Guard(fn, func() { a.inliner.Price(fn) })
 	}
 	return a
 }

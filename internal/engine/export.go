@@ -9,7 +9,7 @@ import (
 func (a *Analysis) Fact() *summary.Fact {
 	return a.imports.Export(summary.Package{
 		Fset: a.Fset, Surfaces: a.Lowered.Surfaces(), Bodies: a.Lowered.Reexported(a.inlinedImports()),
-		Analyse: a.order.From, Methods: a.Lowered.Methods,
+		Analyse: a.order.From, Methods: a.Lowered.Methods, Templates: a.Lowered.Templates,
 	})
 }
 

@@ -45,28 +45,11 @@ func (p Position) Compare(q Position) int {
 // lastColumn is where the compiler stops counting, and prints no column.
 const lastColumn = 255
 
-// Compiled returns the top-level functions that the compiler makes code for in
-// this package: its own, and the instances that they need.
-func (a *Analysis) Compiled() []*ir.Func {
-	funcs := a.Own()
-	a.GraphsOf(funcs...)
-	for _, fn := range a.Lowered.Instantiated() {
-		a.Program.Guard(fn, func() { a.inliner.Price(fn) })
-	}
-	for i := 0; i < len(a.instances.Closed()); i++ { // analysing one can add more
-		fn := a.instances.Closed()[i]
-		if (fn.Inlining.Judged || a.NoInline) && a.Graph(fn) != nil {
-			funcs = append(funcs, fn)
-		}
-	}
-	return funcs
-}
-
 // Remarks returns what the compiler would print about the package, sorted.
 func (a *Analysis) Remarks() []Remark {
 	var remarks []Remark
 	add := func(pos ir.Pos, verbose bool, format string, args ...any) {
-		if pos.At == 0 || a.Program.Outermost(pos).At == 0 {
+		if pos.At == 0 {
 			return
 		}
 		position := a.Position(a.Program.Outermost(pos))
@@ -94,15 +77,25 @@ func (a *Analysis) Remarks() []Remark {
 			}
 		}
 	}
+	isCompiled := map[*ir.Func]bool{}
+	for _, top := range compiled {
+		isCompiled[top] = true
+	}
 	for _, call := range a.Program.Calls {
-		add(call.Pos, true, "inlining call to %s", call.Callee.Display)
+		if isCompiled[call.Caller.Top()] {
+			add(call.Pos, true, "inlining call to %s", call.Callee.Display)
+		}
 	}
 	for _, top := range compiled {
 		for _, fn := range append([]*ir.Func{top}, top.Closures...) {
+			name := fn.Display
+			if fn.Kind == ir.Instance {
+				name += "[go.shape]"
+			}
 			if verdict := fn.Inlining; verdict.Possible {
-				add(fn.Pos, true, "can inline %s with cost %d", fn.Display, verdict.Cost)
+				add(fn.Pos, true, "can inline %s with cost %d", name, verdict.Cost)
 			} else if verdict.Cost > 0 {
-				add(fn.Pos, true, "cannot inline %s: function too complex: cost %d exceeds budget %d", fn.Display, verdict.Cost, inline.BudgetOf(fn))
+				add(fn.Pos, true, "cannot inline %s: function too complex: cost %d exceeds budget %d", name, verdict.Cost, inline.BudgetOf(fn))
 			}
 		}
 	}

@@ -60,7 +60,7 @@ func (in *Instances) Of(origin *ir.Func, kind ir.FuncKind, args []*layout.Type) 
 	if fn == nil {
 		fn = &ir.Func{
 			Kind: kind, Package: origin.Package, Name: origin.Name, Display: origin.Display,
-			Pos: origin.Pos, Pragmas: origin.Pragmas, Origin: origin, TypeArgs: args,
+			Origin: origin, TypeArgs: args,
 		}
 		if !open {
 			fn.Loader, in.closed = in.load, append(in.closed, fn)
@@ -94,6 +94,7 @@ func (in *Instances) shape(arg *layout.Type, methodsOnly bool) *layout.Type {
 
 func (in *Instances) load(fn *ir.Func) {
 	origin := fn.Origin
+	fn.Pos, fn.Pragmas = origin.Pos, origin.Pragmas // it may have been declared after it was used
 	in.program.Guard(fn, func() {
 		origin.Load()
 		if fn.Failed = origin.Failed; fn.Failed {

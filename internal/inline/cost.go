@@ -91,6 +91,9 @@ func (in *Inliner) judge(fn *ir.Func) {
 	default:
 		p := pricer{Inliner: in, fn: fn}
 		ir.Walk(fn.Body, p.add)
+		for _, closure := range p.premature {
+			closure.Inlining = ir.Inlining{}
+		}
 		if verdict.Obstacle = p.obstacle; p.obstacle == "" {
 			verdict.Cost = int32(p.cost)
 			verdict.Possible = p.cost <= BudgetOf(fn)
@@ -118,13 +121,17 @@ func hasNamedResult(fn *ir.Func) bool {
 
 type pricer struct {
 	*Inliner
-	fn       *ir.Func
-	cost     int
-	obstacle string
-	returns  int // a bare return counts twice
+	fn        *ir.Func
+	cost      int
+	obstacle  string
+	returns   int        // a bare return counts twice
+	premature []*ir.Func // closures to price again in their turn
 }
 
 func (p *pricer) add(n *ir.Node) {
+	if p.obstacle != "" {
+		return
+	}
 	p.cost += n.Weight()
 	switch n.Op {
 	case ir.Reinterpret, ir.Block, ir.Fallthrough, ir.TypeRef:
@@ -181,8 +188,13 @@ func (p *pricer) priceOfCall(call *ir.Node) int {
 		p.obstacle = "it inspects its caller's frame"
 	}
 	if callee := staticCallee(p.fn, call); callee != nil {
-		if callee.Parent != nil {
+		if callee.Parent != nil && !callee.Inlining.Judged {
 			p.judge(callee)
+			// The compiler gives up on a hopeless function, and so prices the closure
+			// later. In a cycle, more of its callees have a price by then.
+			if p.cost > BudgetOf(p.fn)+1 {
+				p.premature = append(p.premature, callee)
+			}
 		}
 		if affordable(p.fn, callee, false) {
 			return int(callee.Inlining.Cost)

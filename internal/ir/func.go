@@ -203,7 +203,8 @@ type MethodEntry struct {
 
 // A Surface lists what a package, or a named type, lets importers reach.
 type Surface struct {
-	Key   uint64   // 0 for a package
-	Funcs []*Func  // its functions or methods
-	Types []uint64 // the keys of the named types that it exposes
+	Key     uint64       // 0 for a package
+	Funcs   []*Func      // its functions or methods
+	Types   []uint64     // the keys of the named types that it exposes
+	Generic *layout.Type // the type itself, if it is generic
 }

@@ -107,8 +107,8 @@ func (w *exportWalk) function(fn *ir.Func) {
 			}
 			return true
 		})
-	} else if fn.Foreign && fn.Body != nil && (fn.Generic != nil || w.inlined[fn]) {
-		ir.WalkWithClosures(fn.Body, func(n *ir.Node) {
+	} else if fn.Foreign && (fn.Generic != nil || w.inlined[fn]) {
+		ir.WalkWithClosures(fn.Pristine().Body, func(n *ir.Node) {
 			if n.Op != ir.Closure {
 				w.function(n.Func)
 			}

@@ -13,15 +13,15 @@ import (
 const outlinedMapNodes = 20
 
 // initializers lowers the package-level variables that have a value.
-func (pkg *Package) initializers() {
+func (pkg *Package) initializers() (funcs []*ir.Func) {
 	order := pkg.source.Info.InitOrder
 	if len(order) == 0 {
-		return
+		return nil
 	}
 	p := pkg.program
 	newFunc := func(name string, pos ir.Pos) *ir.Func {
 		fn := &ir.Func{Kind: ir.Initializer, Package: p.Package, Name: name, Display: "the package's initializer", Pos: pos}
-		pkg.Funcs = append(pkg.Funcs, fn)
+		funcs = append(funcs, fn)
 		return fn
 	}
 	init := newFunc("init", ir.PosOf(order[0].Lhs[0].Pos()))
@@ -40,6 +40,7 @@ func (pkg *Package) initializers() {
 		}
 		init.Body = p.MakeList(ir.Seq, init.Pos, nil, body)
 	})
+	return funcs
 }
 
 func (pkg *Package) fileOf(n ast.Node) *ast.File {

@@ -81,7 +81,7 @@ func Lower(program *ir.Program, source Source, instances *generic.Instances, imp
 		dispatched: map[string]bool{},
 		locals:     map[*types.Var]*ir.Var{},
 	}
-	pkg.initializers()
+	pkg.Funcs = pkg.initializers()
 	for _, file := range source.Files {
 		comments := file.Comments
 		for _, decl := range file.Decls {

@@ -24,6 +24,9 @@ func (pkg *Package) Surfaces() []*ir.Surface {
 	for i := 0; i < len(w.queue); i++ {
 		named := w.queue[i]
 		w.start(surfaceKey(named))
+		if named.TypeParams().Len() > 0 {
+			w.current.Generic = pkg.types.of(named)
+		}
 		for method := range named.Methods() {
 			if pkg.visible(method) && method.Name() != "_" {
 				w.current.Funcs = append(w.current.Funcs, pkg.Func(method))

@@ -17,6 +17,7 @@ type typeMap struct {
 	// declared inside it has them as hidden parameters, before its own.
 	inScope []*types.TypeParam
 	locals  map[*types.TypeName]localType
+	generic map[uint64]*types.Named // by label
 }
 
 type localType struct {
@@ -25,7 +26,10 @@ type localType struct {
 }
 
 func newTypeMap(table *layout.Table) *typeMap {
-	return &typeMap{table: table, known: make(map[types.Type]*layout.Type, 256), locals: map[*types.TypeName]localType{}}
+	return &typeMap{
+		table: table, known: make(map[types.Type]*layout.Type, 256),
+		locals: map[*types.TypeName]localType{}, generic: map[uint64]*types.Named{},
+	}
 }
 
 // typeParams returns those of the receiver, then those of the function.
@@ -186,7 +190,7 @@ func (m *typeMap) named(t *types.Named) *layout.Type {
 		return m.table.Named(name, label, append(args, m.list(t.TypeArgs())...), m.of(t.Origin()), nil)
 	}
 	for range t.TypeParams().Len() {
-		args = append(args, m.param(len(args)))
+		args, m.generic[label] = append(args, m.param(len(args))), t
 	}
 	return m.table.Named(name, label, args, nil, func() *layout.Type { return m.of(t.Underlying()) })
 }

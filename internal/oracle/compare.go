@@ -62,28 +62,24 @@ type Report struct {
 // packages that were not compiled; a package that we lack has said nothing.
 func (c *Compilation) Compare(ours Output) *Report {
 	report := &Report{Packages: len(c.Output), dir: c.sources.dir}
-	for _, path := range slices.Sorted(maps.Keys(c.Output)) {
-		compiled, predicted := c.claims(c.Output[path]), c.claims(ours[path])
-		var found []Disagreement
-		for key, line := range compiled {
-			report.Tallies[key.row].Compiler++
-			if _, ok := predicted[key]; ok {
-				report.Tallies[key.row].Both++
-			} else {
-				found = append(found, Disagreement{path, key.row, Compiler, line})
-			}
+	compiled, predicted := c.claims(c.Output), c.claims(ours)
+	for key, first := range compiled {
+		report.Tallies[key.row].Compiler++
+		if _, ok := predicted[key]; ok {
+			report.Tallies[key.row].Both++
+		} else {
+			report.Disagreements = append(report.Disagreements, Disagreement{first.pkg, key.row, Compiler, first.line})
 		}
-		for key, line := range predicted {
-			report.Tallies[key.row].Ours++
-			if _, ok := compiled[key]; !ok {
-				found = append(found, Disagreement{path, key.row, Ours, line})
-			}
-		}
-		slices.SortFunc(found, func(a, b Disagreement) int {
-			return cmp.Or(cmp.Compare(a.Kind, b.Kind), compareLines(a.Line, b.Line))
-		})
-		report.Disagreements = append(report.Disagreements, found...)
 	}
+	for key, first := range predicted {
+		report.Tallies[key.row].Ours++
+		if _, ok := compiled[key]; !ok {
+			report.Disagreements = append(report.Disagreements, Disagreement{first.pkg, key.row, Ours, first.line})
+		}
+	}
+	slices.SortFunc(report.Disagreements, func(a, b Disagreement) int {
+		return cmp.Or(cmp.Compare(a.Package, b.Package), cmp.Compare(a.Kind, b.Kind), compareLines(a.Line, b.Line))
+	})
 	return report
 }
 
@@ -98,24 +94,32 @@ type placedClaim struct {
 // saturatedColumn is the first column that the compiler does not print.
 const saturatedColumn = 255
 
-// claims maps each claim in lines to the first line that makes it.
-func (c *Compilation) claims(lines []Line) map[placedClaim]Line {
-	claims := make(map[placedClaim]Line, len(lines))
-	for _, line := range lines {
-		claim, ok := classify(line.Text)
-		if !ok || line.Line == 0 || !inUserSource(line.File) {
-			continue
-		}
-		line.File = c.sources.predictedFile(line.File)
-		if line.Column >= saturatedColumn {
-			line.Column = 0
-		}
-		key := placedClaim{fileLine{line.File, line.Line}, line.Column, claim, claim.kind}
-		if c.sources.inGeneric(line) {
-			key.row = Generic
-		}
-		if _, seen := claims[key]; !seen {
-			claims[key] = line
+// A witness is a line, and the package in whose output it is.
+type witness struct {
+	pkg  string
+	line Line
+}
+
+// claims maps each claim in an output to the first line that makes it.
+func (c *Compilation) claims(output Output) map[placedClaim]witness {
+	claims := map[placedClaim]witness{}
+	for _, path := range slices.Sorted(maps.Keys(c.Output)) {
+		for _, line := range output[path] {
+			claim, ok := classify(line.Text)
+			if !ok || line.Line == 0 || !inUserSource(line.File) {
+				continue
+			}
+			line.File = c.sources.predictedFile(line.File)
+			if line.Column >= saturatedColumn {
+				line.Column = 0
+			}
+			key := placedClaim{fileLine{line.File, line.Line}, line.Column, claim, claim.kind}
+			if c.sources.generic[key.fileLine] {
+				key.row = Generic
+			}
+			if _, seen := claims[key]; !seen && !c.sources.inDependency(line) && !c.sources.inAdapter(line, claim) {
+				claims[key] = witness{path, line}
+			}
 		}
 	}
 	return claims

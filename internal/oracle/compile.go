@@ -157,7 +157,7 @@ func (c *Compilation) remark(path, raw string) (Line, bool) {
 	if !ok {
 		return Line{}, false
 	}
-	if kind == Cost {
+	if kind == Cost && strings.HasPrefix(line.Text, "can inline ") {
 		line.Text, _, _ = strings.Cut(line.Text, " as: ")
 	}
 	line.File = c.sources.printedFile(path, line.File)

@@ -112,7 +112,7 @@ func TestCompilerFixturesReachEveryStage(t *testing.T) {
 	t.Parallel()
 	c := compile(t, fixtures("compiler"), "./...")
 	for kind, tally := range c.Compare(nil).Tallies {
-		if tally.Compiler < 50 {
+		if tally.Compiler < 30 {
 			t.Errorf("%s: only %d claims", oracle.Kind(kind), tally.Compiler)
 		}
 	}

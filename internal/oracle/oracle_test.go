@@ -149,8 +149,8 @@ func TestInstancesFromAnyFolder(t *testing.T) {
 		if got := mustAgree(t, c, oracle.Output{"m/a": moved}).Tallies[oracle.Generic]; got.Both != 1 {
 			t.Errorf("in %s: generic bodies: %+v", folder, got)
 		}
-		if got := c.Compare(oracle.Output{"m/ab": moved}).Disagreements; len(got) != 2 {
-			t.Errorf("in %s: an instance in the wrong package gave %v", folder, got)
+		if got := c.Compare(nil).Disagreements; len(got) != 1 || got[0].Package != "m/a" {
+			t.Errorf("in %s: leaving out the instance gave %v", folder, got)
 		}
 	}
 }

@@ -29,26 +29,28 @@ type fileLine struct {
 
 // sources gives both sides the same file names and finds generic declarations.
 type sources struct {
-	dir      string // the go command's working folder
-	packages map[string]listedPackage
-	scanned  map[string]bool   // by file
-	directed map[string]bool   // files that a //line directive names
-	generic  map[fileLine]bool // lines in generic declarations
+	dir          string // the go command's working folder
+	packages     map[string]listedPackage
+	dependencies map[string]bool   // the folders of the packages that are not named
+	directed     map[string]bool   // files that a //line directive names
+	generic      map[fileLine]bool // lines in generic declarations
+	declared     map[fileLine]int  // the column by which the compiler knows a generic function
 }
 
 func newSources(dir string) *sources {
 	return &sources{
-		dir:      dir,
-		packages: map[string]listedPackage{},
-		scanned:  map[string]bool{},
-		directed: map[string]bool{},
-		generic:  map[fileLine]bool{},
+		dir:          dir,
+		packages:     map[string]listedPackage{},
+		dependencies: map[string]bool{},
+		declared:     map[fileLine]int{},
+		directed:     map[string]bool{},
+		generic:      map[fileLine]bool{},
 	}
 }
 
 func (s *sources) add(pkg listedPackage) {
 	s.packages[pkg.ImportPath] = pkg
-	if !pkg.DepOnly {
+	if s.dependencies[pkg.Dir] = pkg.DepOnly; !pkg.DepOnly {
 		for _, name := range pkg.files() {
 			s.scan(filepath.Join(pkg.Dir, name))
 		}
@@ -99,21 +101,24 @@ func (s *sources) predictedFile(name string) string {
 	return name
 }
 
-func (s *sources) inGeneric(l Line) bool {
-	s.scan(l.File)
-	return s.generic[fileLine{l.File, l.Line}]
+func (s *sources) inDependency(l Line) bool {
+	return s.dependencies[filepath.Dir(l.File)] && !s.directed[l.File]
+}
+
+// inAdapter reports whether a line is about the wrapper that supplies a generic
+// function's dictionary. All of that is at the function's own position, which
+// it shares with the cost of the instance that it calls.
+func (s *sources) inAdapter(l Line, c claim) bool {
+	name, _, _ := strings.Cut(l.Text, " with cost ")
+	return s.declared[fileLine{l.File, l.Line}] == l.Column && l.Column != 0 && (c.kind != Cost || !strings.Contains(name, "go.shape"))
 }
 
 // scan notes a file's generic declarations and //line directives.
 func (s *sources) scan(name string) {
-	if s.scanned[name] {
-		return
-	}
-	s.scanned[name] = true
 	fset := token.NewFileSet()
 	syntax, err := parser.ParseFile(fset, name, nil, parser.SkipObjectResolution)
 	if err != nil {
-		return // a directive may name any file; the compiler reports errors in real ones
+		return // the compiler reports it
 	}
 	file := fset.File(syntax.Pos())
 	for _, offset := range file.Lines() {
@@ -124,6 +129,13 @@ func (s *sources) scan(name string) {
 	ast.Inspect(syntax, func(n ast.Node) bool {
 		if !isGeneric(n) {
 			return true
+		}
+		if decl, ok := n.(*ast.FuncDecl); ok {
+			at := file.Position(decl.Name.Pos())
+			if decl.Recv != nil {
+				at = file.Position(decl.Recv.Opening)
+			}
+			s.declared[fileLine{at.Filename, at.Line}] = at.Column
 		}
 		first, last := file.PositionFor(n.Pos(), false).Line, file.PositionFor(n.End(), false).Line
 		for line := first; line <= last; line++ {

@@ -19,6 +19,8 @@ type Package struct {
 	Analyse func(*ir.Func)
 	// Methods returns the methods of a type that the package puts in an interface.
 	Methods func(*layout.Type) ([]ir.MethodEntry, bool)
+	// Templates returns the methods of one of the package's generic types.
+	Templates func(*layout.Type) ([]*ir.Func, bool)
 }
 
 // Export returns the fact of the package whose imports these are.
@@ -86,6 +88,9 @@ func (x *exporter) reach(surface *ir.Surface) (refs []int32) {
 	for _, fn := range surface.Funcs {
 		refs = append(refs, x.function(fn))
 	}
+	if surface.Generic != nil {
+		refs = append(refs, x.typeRecord(surface.Generic))
+	}
 	for _, key := range surface.Types {
 		if own := x.surfaces[key]; own != nil {
 			refs = append(refs, x.add(key, func(e *encoder) { e.refs = x.reach(own) }))
@@ -127,13 +132,14 @@ func (e *encoder) ref(index int32) {
 	e.length(i)
 }
 
-func (e *encoder) typ(t *layout.Type) {
-	index, known := e.index[t.ID]
-	if !known {
-		index = e.add(t.ID, func(e *encoder) { e.describe(t) })
+func (x *exporter) typeRecord(t *layout.Type) int32 {
+	if index, known := x.index[t.ID]; known {
+		return index
 	}
-	e.ref(index)
+	return x.add(t.ID, func(e *encoder) { e.describe(t) })
 }
+
+func (e *encoder) typ(t *layout.Type) { e.ref(e.typeRecord(t)) }
 
 func (e *encoder) types(list []*layout.Type) {
 	e.length(len(list))
@@ -162,6 +168,19 @@ func (e *encoder) describe(t *layout.Type) {
 		e.typ(t.Origin)
 	} else {
 		e.typ(t.Underlying())
+	}
+	if len(t.Parts) > 0 {
+		e.templates(t)
+	}
+}
+
+// templates makes the record depend on the methods of a generic type, which the
+// compiler instantiates wherever the type is mentioned. It writes nothing.
+func (e *encoder) templates(t *layout.Type) {
+	if fact, i := e.find(templatesKey(t)); fact != nil {
+		e.refs = append(e.refs, e.borrow(fact, i))
+	} else if methods, _ := e.pkg.Templates(t); len(methods) > 0 {
+		e.refs = append(e.refs, e.add(templatesKey(t), func(e *encoder) { e.refs = e.reach(&ir.Surface{Funcs: methods}) }))
 	}
 }
 

@@ -59,6 +59,18 @@ func (im *Imports) Methods(t *layout.Type) []ir.MethodEntry {
 	return entries
 }
 
+// Templates returns the methods of an imported generic type, given an instance.
+func (im *Imports) Templates(t *layout.Type) (methods []*ir.Func) {
+	if fact, i := im.find(templatesKey(t)); fact != nil {
+		for _, ref := range im.open(fact, i).refs {
+			if method := im.function(fact, int(ref)); !method.Failed {
+				methods = append(methods, method)
+			}
+		}
+	}
+	return methods
+}
+
 // A decoder reads one record.
 type decoder struct {
 	*Imports

@@ -97,6 +97,8 @@ func hasPosition(op ir.Op) bool {
 
 func bodyKey(function uint64) uint64 { return layout.Mix(layout.Hash("body"), function) }
 
+func templatesKey(t *layout.Type) uint64 { return layout.Mix(layout.Hash("templates"), t.Label) }
+
 func methodsKey(t *layout.Type) uint64 { return layout.Mix(layout.Hash("methods"), t.ID) }
 
 // isOpaque reports whether a type's record has only its measures. That keeps

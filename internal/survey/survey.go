@@ -34,12 +34,15 @@ type Request struct {
 // errors.
 func Collect[T any](ctx context.Context, r Request, extract func(*driver.Package, *engine.Analysis) []T) (map[string][]T, *driver.Result, error) {
 	var (
-		analyzer  = engine.New(r.NoInline)
+		analyzer  = engine.New()
 		mu        sync.Mutex
 		collected = map[string][]T{}
 		failures  []driver.Error
 	)
 	r.Config.Analyzers = append([]*analysis.Analyzer{analyzer}, r.Config.Analyzers...)
+	if r.NoInline {
+		r.Config.Loaded = func(roots []string) error { return analyzer.Flags.Set(engine.NoInlineFlag, strings.Join(roots, " ")) }
+	}
 	r.Config.Visit = func(pkg *driver.Package) error {
 		items, errs := visit(pkg, pkg.Results[analyzer].(*engine.Result), extract)
 		mu.Lock()
