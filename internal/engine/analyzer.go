@@ -23,6 +23,9 @@ var Analyzer = New()
 // out their dependencies.
 const NoInlineFlag = "l"
 
+// ExhaustiveFlag names the flag that sets [Input.Exhaustive].
+const ExhaustiveFlag = "exhaustive"
+
 // New returns an analyzer whose result is a [*Result]. A run can hold only one.
 func New() *analysis.Analyzer {
 	a := &analysis.Analyzer{
@@ -33,8 +36,9 @@ func New() *analysis.Analyzer {
 		ResultType: reflect.TypeFor[*Result](),
 	}
 	noInline := a.Flags.String(NoInlineFlag, "", "the `packages` in which inlining is off")
+	exhaustive := a.Flags.Bool(ExhaustiveFlag, false, "also export what importers cannot call")
 	a.Run = func(pass *analysis.Pass) (any, error) {
-		return run(pass, slices.Contains(strings.Fields(*noInline), pass.Pkg.Path())), nil
+		return run(pass, slices.Contains(strings.Fields(*noInline), pass.Pkg.Path()), *exhaustive), nil
 	}
 	return a
 }
@@ -47,7 +51,7 @@ type Result struct {
 
 // run never fails, as hosts hide or cache an analyzer's errors. Importers of a
 // package without a fact report the functions that they find no summary for.
-func run(pass *analysis.Pass, noInline bool) (result *Result) {
+func run(pass *analysis.Pass, noInline, exhaustive bool) (result *Result) {
 	defer func() {
 		if problem := recover(); problem != nil {
 			result = &Result{Problem: fmt.Sprint(problem)}
@@ -57,7 +61,7 @@ func run(pass *analysis.Pass, noInline bool) (result *Result) {
 		Source:   lower.Source{Fset: pass.Fset, Files: pass.Files, Pkg: pass.Pkg, Info: pass.TypesInfo, ReadFile: pass.ReadFile},
 		Target:   target.Of(pass),
 		WordSize: pass.TypesSizes.Sizeof(types.Typ[types.Uintptr]),
-		NoInline: noInline,
+		NoInline: noInline, Exhaustive: exhaustive,
 	}
 	if pass.Pkg == types.Unsafe {
 		input.Files = nil // some hosts load its documentation

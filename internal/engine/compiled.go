@@ -6,11 +6,11 @@ import (
 )
 
 // Compiled returns the top-level functions that the compiler makes code for in
-// this package: its own, and the instances that they need.
+// this package: its own, the instances that they need, and method wrappers.
 //
-// Those include all the methods of each generic type that is mentioned, called
-// or not. Left out are the adapters that nothing refers to, and the types that
-// only the fields and methods of an imported type mention.
+// The instances include all the methods of each generic type that is mentioned, called
+// or not. Left out are the adapters that nothing refers to and, unless the
+// analysis is Exhaustive, the types that an imported type hides.
 func (a *Analysis) Compiled() []*ir.Func {
 	if a.compiled != nil {
 		return a.compiled
@@ -32,6 +32,12 @@ func (a *Analysis) Compiled() []*ir.Func {
 		})
 		if a.Graph(fn) != nil {
 			a.compiled = append(a.compiled, fn)
+		}
+	}
+	// A wrapper has no position, but the closures that it inlines keep theirs.
+	for _, method := range a.Lowered.Wrapped(true) {
+		if method.Inlining.Possible && (method.Foreign || len(method.Closures) > 0) {
+			a.Program.Guard(method, func() { a.compiled = append(a.compiled, a.wrapperOf(method)) })
 		}
 	}
 	return a.compiled

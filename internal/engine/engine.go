@@ -34,6 +34,9 @@ type Input struct {
 	Target   target.Target
 	WordSize int64
 	NoInline bool // as with -gcflags=-l
+	// Exhaustive puts in the fact what importers cannot call but the compiler
+	// instantiates for them all the same. It changes no other verdict.
+	Exhaustive bool
 }
 
 // An Analysis is the state of the engine for one package. Even reading it fills

@@ -8,7 +8,7 @@ import (
 // Fact returns what importers need.
 func (a *Analysis) Fact() *summary.Fact {
 	return a.imports.Export(summary.Package{
-		Fset: a.Fset, Surfaces: a.Lowered.Surfaces(), Bodies: a.Lowered.Reexported(a.inlinedImports()),
+		Fset: a.Fset, Surfaces: a.Lowered.Surfaces(a.Exhaustive), Bodies: a.Lowered.Reexported(a.inlinedImports()),
 		Analyse: a.order.From, Methods: a.Lowered.Methods, Templates: a.Lowered.Templates,
 	})
 }
@@ -26,8 +26,8 @@ func (a *Analysis) inlinedImports() []*ir.Func {
 			a.expand(fn)
 		}
 	}
-	for _, method := range a.Lowered.Wrapped() {
-		if method.Inlining.Possible {
+	for _, method := range a.Lowered.Wrapped(false) {
+		if method.Foreign && method.Inlining.Possible {
 			a.Program.Guard(method, func() { a.inliner.Expand(a.wrapperOf(method)) })
 		}
 	}

@@ -49,7 +49,7 @@ const lastColumn = 255
 func (a *Analysis) Remarks() []Remark {
 	var remarks []Remark
 	add := func(pos ir.Pos, verbose bool, format string, args ...any) {
-		if pos.At == 0 {
+		if pos.At == 0 || a.Program.Outermost(pos).At == 0 {
 			return
 		}
 		position := a.Position(a.Program.Outermost(pos))
@@ -122,7 +122,7 @@ func siteRemark(site escape.Site) string {
 // reportsLeaks is false for code that the compiler generates or instantiates.
 func reportsLeaks(fn *ir.Func, param *ir.Var) bool {
 	return param.Name[0] != '~' && param.Type.HasPointers() && !fn.TakesEscapingUintptrs(param) &&
-		fn.Kind != ir.Thunk && fn.Top().Origin == nil
+		fn.Kind != ir.Thunk && fn.Top().Kind != ir.Thunk && fn.Top().Origin == nil
 }
 
 func leakRemarks(fn *ir.Func, index int) (texts []string) {

@@ -18,9 +18,13 @@ func (b *builder) ifStmt(s *ast.IfStmt) {
 	var then, otherwise []*ir.Node
 	if known != never {
 		then = b.body(s.Body.List)
+	} else {
+		b.drop(s.Body)
 	}
 	if known != always {
 		otherwise = b.simple(s.Else)
+	} else if s.Else != nil {
+		b.drop(s.Else)
 	}
 	if known == maybe {
 		n := b.ifThen(pos, cond, then, otherwise)
@@ -53,7 +57,7 @@ func (b *builder) forStmt(s *ast.ForStmt) {
 	}
 	if known != never {
 		n.Y, n.List = b.single(b.simple(s.Post)), b.body(s.Body.List)
-	} else if n.X.Op == ir.Const {
+	} else if b.drop(s.Body); n.X.Op == ir.Const {
 		b.pkg.pending = append(b.pkg.pending, n.Init...)
 		return
 	}
@@ -125,7 +129,11 @@ func (b *builder) switchStmt(s *ast.SwitchStmt) {
 	n.Init = b.simple(s.Init)
 	clauses, decided := b.chosenClauses(s)
 	var common *layout.Type
-	if !decided {
+	if decided {
+		b.drop(slices.DeleteFunc(slices.Clone(s.Body.List), func(clause ast.Stmt) bool {
+			return len(clauses) > 0 && clause.Pos() == clauses[0].Pos()
+		})...)
+	} else {
 		clauses = s.Body.List
 		common = b.switchType(s)
 		if s.Tag != nil {

@@ -6,6 +6,8 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+
+	"example.com/govet-escape/internal/ir"
 )
 
 // A truth is what is known of a condition at compile time.
@@ -125,4 +127,35 @@ search:
 		return nil, false
 	}
 	return []ast.Stmt{&ast.CaseClause{Case: chosen.Case, Body: chosen.Body}}, true
+}
+
+// drop discards dead statements. The compiler rewrites range-over-func before it
+// looks for dead code, so a jump out of such a loop leaves its traces even here.
+func (b *builder) drop(dead ...ast.Stmt) {
+	matters := len(b.frame.loops) > 0
+	for _, s := range dead {
+		ast.Inspect(s, func(n ast.Node) bool {
+			if loop, ok := n.(*ast.RangeStmt); ok {
+				_, overFunc := core(b.info.TypeOf(loop.X)).(*types.Signature)
+				matters = matters || overFunc
+			}
+			_, isExpr := n.(ast.Expr)
+			return !matters && !isExpr
+		})
+	}
+	if !matters {
+		return
+	}
+	live, wasDead := b.fn, b.dead
+	b.fn, b.dead = &ir.Func{}, true
+	b.collect(func() {
+		for _, s := range dead {
+			if clause, ok := s.(*ast.CaseClause); ok {
+				b.stmts(clause.Body)
+			} else {
+				b.stmt(s, nil)
+			}
+		}
+	})
+	b.fn, b.dead = live, wasDead
 }

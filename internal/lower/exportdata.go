@@ -3,6 +3,7 @@ package lower
 import (
 	"go/ast"
 	"go/types"
+	"slices"
 	"strings"
 
 	"example.com/govet-escape/internal/ir"
@@ -116,23 +117,25 @@ func (w *exportWalk) function(fn *ir.Func) {
 	}
 }
 
-// Wrapped returns the foreign methods that the compiler calls from wrappers of
-// its own making: those that the package's types promote, and those that it
-// uses as method values.
-func (pkg *Package) Wrapped() []*ir.Func {
-	wrapped := pkg.bound
+// Wrapped returns the methods that the compiler calls from wrappers of its own
+// making: those used as values, those that the package's types promote, and
+// those with value receivers, which pointers get too. Without own, it may leave
+// out the package's own methods.
+func (pkg *Package) Wrapped(own bool) []*ir.Func {
+	wrapped := slices.Clone(pkg.bound)
 	scope := pkg.source.Pkg.Scope()
 	for _, name := range scope.Names() {
 		named, ok := scope.Lookup(name).Type().(*types.Named)
-		if !ok || named.Obj() != scope.Lookup(name) || named.TypeParams().Len() > 0 || !pkg.embedsForeign(named) {
+		if !ok || named.Obj() != scope.Lookup(name) || named.TypeParams().Len() > 0 || !own && !pkg.embedsForeign(named) {
 			continue
 		}
 		for selection := range types.NewMethodSet(types.NewPointer(named)).Methods() {
 			method := selection.Obj().(*types.Func)
-			if method.Pkg() != pkg.source.Pkg && !types.IsInterface(method.Signature().Recv().Type()) {
-				if fn, found := pkg.find(method); found && fn.Generic == nil {
-					wrapped = append(wrapped, fn)
-				}
+			if types.IsInterface(method.Signature().Recv().Type()) || len(selection.Index()) == 1 && hasPointerReceiver(method) {
+				continue
+			}
+			if fn, found := pkg.find(method); found && fn.Generic == nil {
+				wrapped = append(wrapped, fn)
 			}
 		}
 	}

@@ -57,7 +57,7 @@ type Package struct {
 	// interface. No other can be reached by devirtualization.
 	dispatched map[string]bool
 
-	bound []*ir.Func // the foreign methods that are used as values
+	bound []*ir.Func // the methods that are used as values
 
 	textOf *token.File // the file last read
 	text   []byte
@@ -232,6 +232,7 @@ type builder struct {
 	fn       *ir.Func // the innermost function, which may be a range body
 	frame    *frame   // the innermost function of the source
 	dict     *ir.Var
+	dead     bool // the code will be dropped, and must capture nothing
 	perLoop  bool
 	labels   map[types.Object]int64
 	captured map[capture]bool
@@ -291,7 +292,7 @@ func (b *builder) temp(pos ir.Pos, typ *layout.Type) *ir.Var {
 
 // use returns the node of v, and captures v if it belongs to an outer function.
 func (b *builder) use(v *ir.Var) *ir.Node {
-	for fn := b.fn; fn != v.Owner && !b.captured[capture{fn, v}]; fn = fn.Parent {
+	for fn := b.fn; !b.dead && fn != v.Owner && !b.captured[capture{fn, v}]; fn = fn.Parent {
 		if b.captured == nil {
 			b.captured = map[capture]bool{}
 		}

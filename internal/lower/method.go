@@ -119,7 +119,7 @@ func (b *builder) methodValue(e *ast.SelectorExpr, selection *types.Selection, t
 	}
 	n := b.Make(ir.MethodValue, b.posOf(e), typ, receiver, nil)
 	n.Name, n.Func = e.Sel.Name, m.exact
-	if m.exact != nil && m.exact.Foreign {
+	if m.exact != nil && m.exact.Origin == nil && !b.dead {
 		b.pkg.bound = append(b.pkg.bound, m.exact)
 	}
 	return n

@@ -59,6 +59,7 @@ func (b *builder) stmts(list []ast.Stmt) (terminated bool) {
 	for i, s := range list {
 		b.stmt(s, nil)
 		if i >= lastLabel && b.terminates(s) {
+			b.drop(list[i+1:]...)
 			return true
 		}
 	}

@@ -8,9 +8,10 @@ import (
 )
 
 // Surfaces returns what importers can reach of the package: first its own
-// surface, then that of each of its types that can be reached from there.
-func (pkg *Package) Surfaces() []*ir.Surface {
-	w := surfaceWalk{pkg: pkg, seen: map[types.Type]bool{}, queued: map[*types.Named]bool{}}
+// surface, then that of each of its types that can be reached from there. With
+// hidden, it also follows unexported fields and methods.
+func (pkg *Package) Surfaces(hidden bool) []*ir.Surface {
+	w := surfaceWalk{pkg: pkg, hidden: hidden, seen: map[types.Type]bool{}, queued: map[*types.Named]bool{}}
 	w.start(0)
 	scope := pkg.source.Pkg.Scope()
 	for _, name := range scope.Names() {
@@ -31,7 +32,7 @@ func (pkg *Package) Surfaces() []*ir.Surface {
 			if pkg.visible(method) && method.Name() != "_" {
 				w.current.Funcs = append(w.current.Funcs, pkg.Func(method))
 			}
-			if method.Exported() {
+			if hidden || method.Exported() {
 				w.walk(method.Type())
 			}
 		}
@@ -46,6 +47,7 @@ func surfaceKey(t *types.Named) uint64 {
 
 type surfaceWalk struct {
 	pkg     *Package
+	hidden  bool
 	all     []*ir.Surface
 	current *ir.Surface
 	seen    map[types.Type]bool // for the current surface
@@ -67,7 +69,7 @@ func (w *surfaceWalk) walk(t types.Type) {
 	w.seen[t] = true
 	eachPart(t, func(member types.Object) bool {
 		field, ok := member.(*types.Var)
-		return member.Exported() || ok && field.Embedded()
+		return w.hidden || member.Exported() || ok && field.Embedded()
 	}, w.walk)
 	switch t := t.(type) {
 	case *types.Named:

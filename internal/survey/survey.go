@@ -5,9 +5,11 @@ package survey
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -27,6 +29,8 @@ type Request struct {
 	Run      Runner
 	Config   driver.Config // its Analyzers run after the engine; its Visit is not used
 	NoInline bool
+
+	exhaustive bool
 }
 
 // Collect calls extract for each root package, concurrently, and returns what it
@@ -40,8 +44,14 @@ func Collect[T any](ctx context.Context, r Request, extract func(*driver.Package
 		failures  []driver.Error
 	)
 	r.Config.Analyzers = append([]*analysis.Analyzer{analyzer}, r.Config.Analyzers...)
-	if r.NoInline {
-		r.Config.Loaded = func(roots []string) error { return analyzer.Flags.Set(engine.NoInlineFlag, strings.Join(roots, " ")) }
+	r.Config.Loaded = func(roots []string) error {
+		if !r.NoInline {
+			roots = nil
+		}
+		return errors.Join(
+			analyzer.Flags.Set(engine.NoInlineFlag, strings.Join(roots, " ")),
+			analyzer.Flags.Set(engine.ExhaustiveFlag, strconv.FormatBool(r.exhaustive)),
+		)
 	}
 	r.Config.Visit = func(pkg *driver.Package) error {
 		items, errs := visit(pkg, pkg.Results[analyzer].(*engine.Result), extract)
@@ -93,6 +103,7 @@ func Locate(result *driver.Result, p engine.Position) finding.Position {
 
 // Remarks returns the lines that we expect the compiler to print.
 func Remarks(ctx context.Context, r Request) (map[string][]engine.Remark, *driver.Result, error) {
+	r.exhaustive = true
 	return Collect(ctx, r, func(_ *driver.Package, a *engine.Analysis) []engine.Remark { return a.Remarks() })
 }
 
