@@ -39,6 +39,8 @@ type location struct {
 
 	captured, reassigned, addrTaken bool
 
+	returnedBy returners
+
 	// The solution.
 	escapes, mutated bool
 	leaks            ir.Leaks // of a parameter

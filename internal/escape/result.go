@@ -129,9 +129,12 @@ type Flow []Step
 // Last returns the step that makes the value escape.
 func (f Flow) Last() Step { return f[len(f)-1] }
 
-// maxSearch bounds the locations that one search for flows visits, so that
-// explaining all the variables of a huge function is not quadratic.
-const maxSearch = 2000
+// One search for flows is bounded, so that explaining all the variables of a
+// huge function is not quadratic.
+const (
+	maxSearch = 2000 // locations visited
+	maxSteps  = 400  // in the flows found
+)
 
 // Flows returns a shortest flow to each thing that makes the site escape,
 // nearest first. It reports whether those are all.
@@ -158,6 +161,7 @@ type search struct {
 	seen   map[[2]int32]bool
 	exits  map[int32]bool
 	flows  []Flow
+	steps  int
 }
 
 type state struct {
@@ -184,7 +188,7 @@ func (g *Graph) flows(start place, level int) ([]Flow, bool) {
 	s := search{Graph: g, seen: map[[2]int32]bool{}, exits: map[int32]bool{}}
 	s.states = []state{{at: start, level: int32(level), subject: start, parent: -1}}
 	next := 0
-	for ; next < len(s.states) && next < maxSearch; next++ {
+	for ; next < len(s.states) && next < maxSearch && s.steps < maxSteps; next++ {
 		s.expand(int32(next), level >= 0)
 	}
 	if len(s.flows) == 0 {
@@ -241,5 +245,5 @@ func (s *search) found(end state, last *Step) {
 	if last != nil {
 		flow = append(flow, *last)
 	}
-	s.flows = append(s.flows, flow)
+	s.flows, s.steps = append(s.flows, flow), s.steps+len(flow)
 }

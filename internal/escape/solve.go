@@ -46,12 +46,16 @@ func (w *walk) offer(at place, derefs int16) (better bool) {
 }
 
 // run calls visit for each location whose count has improved, until none has.
-// It does not go on past one that escapes, unless it is the walk from the heap.
-func (s *Solver) run(w *walk, visit func(at place, l *location, derefs int)) {
+// It does not go on past one that escapes, unless it is the walk from the heap,
+// nor to one for which skip, if not nil, returns true.
+func (s *Solver) run(w *walk, skip func(*location, int16) bool, visit func(at place, l *location, derefs int)) {
 	fromHeap := w == s.heapWalk()
 	for ; w.next < len(w.queue); w.next++ {
 		at := w.queue[w.next]
 		l := &s.locations[at]
+		if skip != nil && skip(l, w.derefs[at]) {
+			continue
+		}
 		if at >= firstLocation {
 			visit(at, l, int(w.derefs[at]))
 		}
@@ -72,13 +76,13 @@ func (s *Solver) run(w *walk, visit func(at place, l *location, derefs int)) {
 func (s *Solver) heapWalk() *walk { return &s.walks[0] }
 
 // from runs a fresh walk.
-func (s *Solver) from(holders []place, visit func(at place, l *location, derefs int)) {
+func (s *Solver) from(holders []place, skip func(*location, int16) bool, visit func(at place, l *location, derefs int)) {
 	w := &s.walks[1]
 	w.restart(len(s.locations))
 	for _, holder := range holders {
 		w.offer(holder, 0)
 	}
-	s.run(w, visit)
+	s.run(w, skip, visit)
 }
 
 func (s *Solver) solve() {
@@ -93,7 +97,7 @@ func (s *Solver) solve() {
 		}
 	}
 	spreadFromHeap := func() {
-		s.run(s.heapWalk(), func(_ place, l *location, derefs int) {
+		s.run(s.heapWalk(), nil, func(_ place, l *location, derefs int) {
 			l.escapes = l.escapes || derefs < 0
 			l.leak(ir.Heap, derefs)
 			if derefs <= 0 {
@@ -106,11 +110,11 @@ func (s *Solver) solve() {
 	s.heapWalk().restart(len(s.locations))
 	s.heapWalk().offer(heap, 0)
 	spreadFromHeap()
-	s.from([]place{mutator}, func(_ place, l *location, derefs int) {
+	s.from([]place{mutator}, nil, func(_ place, l *location, derefs int) {
 		l.leak(ir.Mutator, derefs)
 		l.mutated = l.mutated || derefs <= 0
 	})
-	s.from([]place{callee}, func(_ place, l *location, derefs int) {
+	s.from([]place{callee}, nil, func(_ place, l *location, derefs int) {
 		if l.leak(ir.Callee, derefs); derefs <= 0 {
 			called(l)
 		}
@@ -174,7 +178,11 @@ func (s *Solver) holderClasses() [][]place {
 // fromHolders marks what a class of holders outlives and has the address of.
 func (s *Solver) fromHolders(holders []place) {
 	holder := &s.locations[holders[0]]
-	s.from(holders, func(at place, l *location, derefs int) {
+	var skip func(*location, int16) bool
+	if holder.class() == ir.Result && holder.fn.Parent == nil && len(s.funcs) > 2 {
+		skip = func(l *location, derefs int16) bool { return l.returnedBy.covers(holder.fn, derefs) }
+	}
+	s.from(holders, skip, func(at place, l *location, derefs int) {
 		if l.escapes || derefs >= 0 && l.class() != ir.Param {
 			return
 		}
@@ -198,4 +206,27 @@ func (s *Solver) fromHolders(holders []place) {
 			s.heapWalk().offer(at, -1)
 		}
 	})
+}
+
+// returners holds the two functions whose results are nearest to a location.
+//
+// A parameter that reaches another function's result leaks to the heap. So once
+// the results of two functions have reached a location, a third that is no
+// nearer has nothing to add, which keeps a huge cycle of functions linear.
+type returners [2]struct {
+	fn     *ir.Func
+	derefs int16
+}
+
+// covers reports whether the visit is of no use, and otherwise records it.
+func (r *returners) covers(fn *ir.Func, derefs int16) bool {
+	slot := &r[0]
+	if r[0].fn != fn && (r[1].fn == fn || r[0].fn != nil && (r[1].fn == nil || r[1].derefs > r[0].derefs)) {
+		slot = &r[1]
+	}
+	if slot.fn != nil && slot.derefs <= derefs {
+		return slot.fn != fn
+	}
+	slot.fn, slot.derefs = fn, derefs
+	return false
 }
