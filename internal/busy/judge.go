@@ -5,7 +5,9 @@ import (
 	"go/ast"
 	"go/token"
 	"slices"
+	"strings"
 
+	"example.com/govet-escape/internal/busy/catalog"
 	"example.com/govet-escape/internal/busy/cycle"
 	"example.com/govet-escape/internal/busy/usage"
 	"example.com/govet-escape/internal/rule"
@@ -33,7 +35,6 @@ func (u *unit) judge(l *loop, c *cycle.Cycle) (w wait, doubt string) {
 		}
 	}
 	w.Cycle = c
-	locks := slices.ContainsFunc(c.Steps, func(s *cycle.Step) bool { return s.Kind == cycle.Locked })
 	for _, step := range unblocked {
 		var name rule.Name
 		if step.Kind == cycle.Closed {
@@ -53,7 +54,15 @@ func (u *unit) judge(l *loop, c *cycle.Cycle) (w wait, doubt string) {
 		return w, ""
 	case incidental != nil:
 		return w, incidental.Subject + " counts as a yield"
-	case len(polls) == 0:
+	}
+	return u.judgePolls(l, c, polls)
+}
+
+// judgePolls is judge for a cycle on which nothing was meant to block.
+func (u *unit) judgePolls(l *loop, c *cycle.Cycle, polls []*cycle.Step) (w wait, doubt string) {
+	w.Cycle = c
+	locks := slices.ContainsFunc(c.Steps, func(s *cycle.Step) bool { return s.Kind == cycle.Locked })
+	if len(polls) == 0 {
 		w.rule = rule.EmptyLoop
 		if !c.Alone || locks || slices.ContainsFunc(c.Steps, func(s *cycle.Step) bool { return s.Kind > cycle.Plain }) {
 			doubt = "no path waits for anything that another goroutine or the clock changes"
@@ -78,6 +87,8 @@ func (u *unit) judge(l *loop, c *cycle.Cycle) (w wait, doubt string) {
 			return w, "the loop tests ordinary variables that no other goroutine is seen to write"
 		}
 		w.on = polls[raced]
+	case w.on.Kind == cycle.Atomic && !w.on.Exit && polls[0].Kind == cycle.Plain && polls[0].Exit && !u.usage().Raced(polls[0].Var, l, l.hostID()):
+		return w, "the loop ends on " + polls[0].Subject + ", which " + w.on.Subject + " may show to be set"
 	case makesLoad(c, polls) && (u.InTest(l.pos) || c.Writes && locks && !slices.ContainsFunc(polls, awaited)):
 		return w, "a loop that exercises shared state until it is stopped is there to make load"
 	}
@@ -133,8 +144,7 @@ func (u *unit) kindOf(l *loop, step *cycle.Step) rule.Name {
 		return rule.LockSpin
 	case cycle.Atomic:
 		// Test-and-test-and-set loads until the swap may succeed.
-		if outer := l.parent; u.OfTrip(l.parts()...).Contends ||
-			outer != nil && len(outer.node.(*ast.ForStmt).Body.List) <= 3 && u.OfTrip(outer.parts()...).Contends {
+		if outer := l.parent; u.swaps(l, step) || outer != nil && len(outer.node.(*ast.ForStmt).Body.List) <= 3 && u.swaps(outer, step) {
 			return rule.LockSpin
 		}
 		return rule.AtomicPoll
@@ -144,6 +154,13 @@ func (u *unit) kindOf(l *loop, step *cycle.Step) rule.Name {
 		return rule.PlainFlag
 	}
 	return rule.StatePoll
+}
+
+// swaps reports whether a loop also swaps the word that a step loads.
+func (u *unit) swaps(l *loop, step *cycle.Step) bool {
+	return slices.ContainsFunc(u.OfTrip(l.parts()...).Swaps, func(name string) bool {
+		return name == catalog.AnyWord || strings.Contains("."+step.Subject+".", "."+name+".")
+	})
 }
 
 func judgeFailure(step *cycle.Step, polls []*cycle.Step) (name rule.Name, doubt string) {
@@ -169,12 +186,12 @@ func (u *unit) judgeClosed(l *loop, step *cycle.Step, polls []*cycle.Step) (name
 	for _, poll := range polls {
 		if poll.Kind == cycle.ContextErr {
 			watched = append(watched, usage.Context)
-		} else if poll.Var.IsValid() {
+		} else if poll.Var.IsValid() && !poll.Counts {
 			watched = append(watched, poll.Var)
 		}
-		watched = append(watched, variablesOf(poll.Channels)...)
+		watched = append(watched, signalsOf(poll.Channels)...)
 	}
-	siblings := slices.Concat(watched, variablesOf(slices.Delete(slices.Clone(step.Channels), step.Chosen, step.Chosen+1)))
+	siblings := slices.Concat(watched, signalsOf(slices.Delete(slices.Clone(step.Channels), step.Chosen, step.Chosen+1)))
 
 	name = rule.ClosedChan
 	if channel.Done || use.Done || !use.Sent && (isQuit(channel) || channel.Signal && !step.Decides) {
@@ -210,12 +227,13 @@ func (u *unit) judgeClosed(l *loop, step *cycle.Step, polls []*cycle.Step) (name
 	return name, ""
 }
 
-func variablesOf(channels []cycle.Channel) []token.Pos {
+// signalsOf returns the variables of the channels that may tell a loop to end.
+func signalsOf(channels []cycle.Channel) []token.Pos {
 	var all []token.Pos
 	for _, c := range channels {
 		if c.Done {
 			all = append(all, usage.Context)
-		} else if c.Var.IsValid() {
+		} else if c.Var.IsValid() && (c.Signal || isQuit(c)) {
 			all = append(all, c.Var)
 		}
 	}

@@ -1,6 +1,8 @@
 package yieldloop_test
 
 import (
+	"bytes"
+	"encoding/json"
 	"fmt"
 	"go/types"
 	"os"
@@ -8,12 +10,14 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/analysis/analysistest"
 	"golang.org/x/tools/go/analysis/checker"
 	"golang.org/x/tools/go/packages"
 
+	"example.com/govet-escape/internal/busy/catalog"
 	"example.com/govet-escape/internal/rule"
 	"example.com/govet-escape/passes/yieldloop"
 )
@@ -191,6 +195,26 @@ func f(b *atomic.Bool, n *atomic.Int64, all []int) {
 	}
 }
 
+func TestFactsAreDeterministic(t *testing.T) {
+	t.Parallel()
+	facts := func() (encoded []byte) {
+		// Loading again gives every file other positions.
+		for _, root := range analyse(t, catalog.Analyzer, load(t, filepath.Join(fixtures(t, "loops"), "variations", "facade"))) {
+			for _, fact := range root.AllPackageFacts() {
+				if fact.Package == root.Package.Types {
+					var err error
+					encoded, err = json.Marshal(fact.Fact)
+					must(t, err)
+				}
+			}
+		}
+		return encoded
+	}
+	if first, second := facts(), facts(); !bytes.Contains(first, []byte("Queue.TryPop")) || !bytes.Equal(first, second) {
+		t.Errorf("the facts differ, or lack the methods of the exposed type:\n%s\n%s", first, second)
+	}
+}
+
 // large returns sources that have about n statements and one busy loop each.
 func large(n int) map[string]string {
 	function := func(before, statement, after string) string {
@@ -231,4 +255,24 @@ func BenchmarkLarge(b *testing.B) {
 			})
 		}
 	}
+}
+
+// BenchmarkCorpus times the facts of all packages and the findings of the named ones.
+func BenchmarkCorpus(b *testing.B) {
+	const dir = "../../internal/bench/testdata/corpus"
+	patterns, err := os.ReadFile(filepath.Join(dir, "patterns"))
+	must(b, err)
+	pkgs, err := packages.Load(&packages.Config{Mode: packages.LoadAllSyntax, Dir: dir}, strings.Fields(string(patterns))...)
+	must(b, err)
+	spent := map[*analysis.Analyzer]time.Duration{}
+	for b.Loop() {
+		graph, err := checker.Analyze([]*analysis.Analyzer{yieldloop.Analyzer}, pkgs, &checker.Options{Sequential: true})
+		must(b, err)
+		for action := range graph.All() {
+			must(b, action.Err)
+			spent[action.Analyzer] += action.Duration
+		}
+	}
+	b.ReportMetric(spent[catalog.Analyzer].Seconds()/float64(b.N), "facts-s/op")
+	b.ReportMetric(spent[yieldloop.Analyzer].Seconds()/float64(b.N), "findings-s/op")
 }

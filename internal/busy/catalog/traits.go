@@ -5,6 +5,7 @@ import (
 	"go/token"
 	"go/types"
 	"math"
+	"slices"
 
 	"golang.org/x/tools/go/types/typeutil"
 
@@ -19,12 +20,18 @@ const maxNodes = 400
 type Traits struct {
 	Transparent bool // some path through it may have no unknown call
 	Polls       bool // it observes something that another goroutine or time changes
-	Contends    bool // it tries to take a lock: TryLock, or a swap of a number or a flag
 	Acts        bool // it may write to memory or make an unknown call
 	CallsValue  bool // it calls a function value
-	Unknowns    int  // calls, sends and the like that cannot be followed
-	Drives      bool // it does so in a loop with no evident bound, as an iterator may
+
+	// Swaps names the fields and variables that it swaps, if they are numbers or
+	// flags. A parameter is [AnyWord].
+	Swaps    []string
+	Unknowns int  // calls, sends and the like that cannot be followed
+	Drives   bool // it does so in a loop with no evident bound, as an iterator may
 }
+
+// AnyWord is a swapped word whose name only the caller knows.
+const AnyWord = "*"
 
 // Of returns the traits of a declared function.
 func (c *Catalog) Of(fn *types.Func) Traits {
@@ -107,7 +114,7 @@ func (s *scanner) Visit(n ast.Node) ast.Visitor {
 		before := s.Traits
 		s.possible(n.Body)
 		if s.inLoop && leaves(n.Body) {
-			s.Acts, s.Contends = before.Acts, before.Contends
+			s.Acts, s.Swaps = before.Acts, before.Swaps
 		}
 		s.possible(n.Else)
 		return nil
@@ -197,23 +204,50 @@ func (s *scanner) call(call *ast.CallExpr) {
 			if traits := s.Of(callee); traits.Transparent {
 				s.Polls, s.Acts = s.Polls || traits.Polls, s.Acts || traits.Acts
 				s.Unknowns += min(traits.Unknowns, 1)
-				s.CallsValue, s.Contends = s.CallsValue || traits.CallsValue, s.Contends || traits.Contends
+				s.CallsValue = s.CallsValue || traits.CallsValue
+				s.addSwaps(traits.Swaps...)
 				return
 			}
 			e = effect.ByConvention(callee)
 		}
 		s.Polls = s.Polls || e.Polls()
 		if e == effect.CompareAndSwap || e == effect.Swap {
-			value, _ := s.Info.TypeOf(call.Args[len(call.Args)-1]).Underlying().(*types.Basic)
-			s.Contends = s.Contends || value != nil && value.Info()&(types.IsInteger|types.IsBoolean) != 0
+			s.swap(call, callee)
 		}
-		s.Contends = s.Contends || e == effect.TryLock
 		if e == effect.Unknown || e == effect.Yield {
 			s.unknown()
 		}
 	default:
 		if !s.Info.Types[call.Fun].IsType() {
 			s.CallsValue, s.Drives = true, s.Drives || s.loops > 0
+		}
+	}
+}
+
+func (s *scanner) swap(call *ast.CallExpr, callee *types.Func) {
+	value, _ := s.Info.TypeOf(call.Args[len(call.Args)-1]).Underlying().(*types.Basic)
+	if value == nil || value.Info()&(types.IsInteger|types.IsBoolean) == 0 {
+		return
+	}
+	word := call.Args[0]
+	if method, ok := call.Fun.(*ast.SelectorExpr); ok && callee.Signature().Recv() != nil {
+		word = method.X
+	} else if address, ok := word.(*ast.UnaryExpr); ok {
+		word = address.X
+	}
+	if field, ok := word.(*ast.SelectorExpr); ok {
+		s.addSwaps(field.Sel.Name)
+	} else if name, ok := word.(*ast.Ident); ok && (s.inLoop || s.Info.Uses[name].Parent() == s.Pkg.Scope()) {
+		s.addSwaps(name.Name)
+	} else {
+		s.addSwaps(AnyWord)
+	}
+}
+
+func (s *scanner) addSwaps(names ...string) {
+	for _, name := range names {
+		if !slices.Contains(s.Swaps, name) {
+			s.Swaps = append(s.Swaps, name)
 		}
 	}
 }

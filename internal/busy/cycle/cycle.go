@@ -54,6 +54,7 @@ type Step struct {
 
 	Decides   bool // a branch of the cycle depends on it
 	UnderLock bool // even if it is Plain, as nothing is seen to write it
+	Counts    bool // the cycle needs any number but zero
 	IsSet     bool // the cycle needs the variable to be true
 	Tested    bool // FailedRead, FailedAccept: a branch depends on the error
 	Exit      bool // that branch would otherwise leave the loop

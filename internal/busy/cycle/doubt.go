@@ -30,7 +30,7 @@ func (r *run) doubt() string {
 		return "storing a result in " + r.written[i].String() + " is the loop's work"
 	}
 	if waits && r.bypassed != "" {
-		return "nothing that the loop waits for makes " + r.bypassed + " return early"
+		return r.bypassed + " is the loop's work, and skips it only in a state that the loop is unlikely to meet"
 	}
 	if polls && slices.ContainsFunc(r.trace, isBrief) {
 		return "the spin is limited to a millisecond or less"
@@ -56,7 +56,10 @@ func (r *run) doubtStep(step *Step) string {
 		slices.ContainsFunc(r.Steps, func(s *Step) bool { return s.Kind == Atomic && s.Decides }):
 		return step.Subject + " may point into the word that the loop has just tested"
 	}
-	step.IsSet = !r.possible(step.value, false)
+	if !r.possible(r.not(step.value), true) {
+		step.IsSet = r.bounds(step.value).point()
+		step.Counts = !step.IsSet
+	}
 	return ""
 }
 

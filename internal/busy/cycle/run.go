@@ -32,7 +32,7 @@ type run struct {
 	reads     map[*term]*Step
 	decisions int     // branches that a poll has decided
 	guesses   int     // forks in callees
-	bypassed  string  // a callee whose work the path avoids for no reason that a poll gives
+	bypassed  string  // a callee whose work the path avoids by a guard, not for want of input
 	pending   []*Step // those not yet attributed to a branch of the loop itself
 	trace     []*term // this trip's conditions
 
@@ -403,6 +403,9 @@ func (r *run) observe(kind Kind, address, value *term) *Step {
 		if value.op != opConst {
 			r.reads[value] = step
 		}
+	}
+	if kind == Atomic && step.Via != "" && len(r.stack) > 1 && r.stack[1].call.N == 0 && r.stack[1].code.Name != step.Via {
+		r.bypassed = r.stack[1].code.Name // the loop's test and its work share a guard
 	}
 	step.Kind = max(step.Kind, kind)
 	return step

@@ -32,7 +32,7 @@ func (l *lowerer) markLastCase(s *ast.SwitchStmt) {
 
 func (l *lowerer) markLastType(s *ast.TypeSwitchStmt) {
 	if len(caseList(s.Body)) > 1 {
-		l.lastCases[s.Body.List[len(s.Body.List)-1].Pos()] = LastCase
+		l.lastCases[s.Body.List[len(s.Body.List)-1].Pos()] = LastCase | Exhaustive
 	}
 }
 

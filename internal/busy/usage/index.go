@@ -157,7 +157,9 @@ func (w *indexer) write(target ast.Expr) {
 	}
 	if v := w.variable(target); v != nil {
 		w.writes[v.Pos()] = append(w.writes[v.Pos()], w.site(target.Pos()))
-		w.signal(target)
+		if !isChannel(v.Type()) {
+			w.signal(target)
+		}
 	}
 }
 

@@ -141,7 +141,7 @@ func (x *Index) closedDuring(channel token.Pos, loop ast.Node, host token.Pos, w
 			return false // the loop's own clean-up
 		}
 		// A stage of a pipeline closes its output once its input is closed.
-		return !x.accompanied(closing, watched) && !slices.ContainsFunc(closing.in.drains, func(input signal) bool {
+		return !x.accompanied(closing, watched, start) && !slices.ContainsFunc(closing.in.drains, func(input signal) bool {
 			return (input.pos < closing.pos || closing.deferred) && x.Channel(input.variable).Closed() &&
 				!x.closedDuring(input.variable, loop, host, watched, known)
 		})
@@ -153,17 +153,18 @@ func (x *Index) closedDuring(channel token.Pos, loop ast.Node, host token.Pos, w
 // CancelledWith reports whether some function cancels a context and signals one
 // of the watched variables with it.
 func (x *Index) CancelledWith(watched []token.Pos) bool {
-	return slices.ContainsFunc(x.cancels, func(cancel site) bool { return x.accompanied(cancel, watched) })
+	return slices.ContainsFunc(x.cancels, func(cancel site) bool { return x.accompanied(cancel, watched, token.NoPos) })
 }
 
 // accompanied reports whether a watched variable is signalled before s, or
-// after it with no wait in between.
-func (x *Index) accompanied(s site, watched []token.Pos) bool {
+// after it with no wait in between, such as the place where the loop runs.
+func (x *Index) accompanied(s site, watched []token.Pos, loop token.Pos) bool {
+	waits := append(slices.Clip(s.in.waits), loop)
 	return slices.ContainsFunc(s.in.signals, func(other signal) bool {
 		if other.pos == s.pos || !slices.ContainsFunc(watched, func(v token.Pos) bool { return x.class(v) == x.class(other.variable) }) {
 			return false
 		}
-		return s.deferred || !slices.ContainsFunc(s.in.waits, func(wait token.Pos) bool {
+		return s.deferred || !slices.ContainsFunc(waits, func(wait token.Pos) bool {
 			return s.pos < wait && (wait < other.pos || other.deferred)
 		})
 	})

@@ -312,3 +312,21 @@ var hang = func() {
 	for { // want "^empty-loop"
 	}
 }
+
+func (r *ring) tryPush() bool {
+	t := r.tail.Load()
+	return t-r.head.Load() < 8 && r.tail.CompareAndSwap(t, t+1)
+}
+
+func swapsAnotherWord(ready *atomic.Bool, n *atomic.Int32) {
+	for { // want "^atomic-poll"
+		if ready.Load() && n.Swap(0) > 0 {
+			return
+		}
+	}
+}
+
+func full(r *ring) {
+	for !r.tryPush() { // want `^atomic-poll: loop spins until r.head changes`
+	}
+}

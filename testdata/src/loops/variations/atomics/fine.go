@@ -359,3 +359,49 @@ func catchUpWithClock(next time.Time, period time.Duration) time.Time {
 	}
 	return next
 }
+
+func everyType(v *atomic.Value) bool {
+	for {
+		switch v := v.Load().(type) {
+		case bool:
+			return v
+		case chan struct{}:
+			<-v
+		}
+	}
+}
+
+func published(n *node) (found *node) {
+	for found == nil {
+		if n.retired.Load() {
+			found = n.next
+		} else {
+			n = n.link.Load()
+		}
+	}
+	return found
+}
+
+type sketch struct {
+	built  atomic.Bool
+	counts []int
+}
+
+func (s *sketch) count() int {
+	if !s.built.Load() {
+		return 0
+	}
+	return s.counts[0]
+}
+
+func (s *sketch) add() {
+	if s.built.Load() {
+		s.counts[0]++
+	}
+}
+
+func fill(s *sketch) {
+	for s.count() < 5 {
+		s.add()
+	}
+}

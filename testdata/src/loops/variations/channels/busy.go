@@ -305,3 +305,45 @@ func full(out chan int) {
 		}
 	}
 }
+
+func total(ctx context.Context, in, extra <-chan int) (sum int) {
+	for { // want "^closed-chan"
+		select {
+		case v := <-in:
+			sum += v
+		case v := <-extra:
+			sum -= v
+		case <-ctx.Done():
+			return sum
+		}
+	}
+}
+
+func closesBeforeTheLoop(hold time.Duration) {
+	ctx, cancel := context.WithTimeout(context.Background(), hold)
+	defer cancel()
+	in, extra := make(chan int), make(chan int, 1)
+	extra <- 1
+	close(in)
+	total(ctx, in, extra)
+}
+
+type tracker struct{ active atomic.Int32 }
+
+func (t *tracker) finish(ctx context.Context, jobs chan func()) {
+	for { // want "^done-ignored"
+		select {
+		case job := <-jobs:
+			job()
+		case <-ctx.Done():
+			if t.active.Load() == 0 {
+				return
+			}
+		}
+	}
+}
+
+func (t *tracker) abort(cancel context.CancelFunc) {
+	t.active.Add(1)
+	cancel()
+}
