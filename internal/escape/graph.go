@@ -100,6 +100,7 @@ type Graph struct {
 	edges     []edge
 	// resultsLost holds the closures that may be called from anywhere.
 	resultsLost map[*ir.Func]bool
+	search      *search   // reused for each flow that is asked for
 	outgoing    [][]int32 // by place; built when a flow is first asked for
 }
 

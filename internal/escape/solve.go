@@ -146,12 +146,17 @@ func (s *Solver) holderClasses() [][]place {
 		fn    *ir.Func
 		depth int32
 	}
-	deepest := int32(1)
+	// A function's locations outlive only its deeper ones and its closures'.
+	deepest := map[*ir.Func]int32{}
 	for i := range s.locations {
-		deepest = max(deepest, s.locations[i].depth)
+		if l := &s.locations[i]; l.depth > 1 && l.depth > deepest[l.fn] {
+			deepest[l.fn] = l.depth
+		}
 	}
-	if len(s.funcs) > 1 {
-		deepest = math.MaxInt32 // a closure's locations may be outlived at any depth
+	for _, fn := range s.funcs {
+		for outer := fn.Parent; outer != nil && deepest[outer] != math.MaxInt32; outer = outer.Parent {
+			deepest[outer] = math.MaxInt32
+		}
 	}
 	var classes [][]place
 	var index map[class]int
@@ -160,7 +165,7 @@ func (s *Solver) holderClasses() [][]place {
 		case l.in == 0 || l.escapes:
 		case l.class() == ir.Result:
 			classes = append(classes, []place{at})
-		case l.depth < deepest:
+		case l.depth < deepest[l.fn]:
 			i, ok := index[class{l.fn, l.depth}]
 			if !ok {
 				if index == nil {
