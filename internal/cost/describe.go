@@ -11,6 +11,11 @@ import (
 // name, and never shows a temporary of the compiler's.
 type Namer string
 
+func namerOf(fn *ir.Func) Namer {
+	pkg, _, _ := strings.Cut(fn.Top().Display, ".")
+	return Namer(pkg)
+}
+
 func (pkg Namer) unqualified(text string) string { return strings.TrimPrefix(text, string(pkg)+".") }
 
 // Site names a site.

@@ -111,7 +111,7 @@ func (b *body) box(x *ir.Node, escapes bool) Cost {
 		return object(0)
 	case !escapes && m.Size <= maxStackBox:
 		return Cost{}
-	case value.Op == ir.Const, isStatic(x), !byValue && value.Op != ir.Nil && isStatic(value):
+	case value.Op == ir.Const, isStatic(x), value.Op == ir.Nil && t.Is(layout.Slice), !byValue && isStatic(value):
 		return free("as a constant is boxed at compile time")
 	case m.Size == 1 && (sole.IsInteger() || sole.Is(layout.Bool)):
 		return free("as the runtime has a box for every byte")

@@ -49,6 +49,9 @@ type Directive struct {
 	from, to token.Pos // Ignore: the half-open range that it covers
 }
 
+// Covers reports whether d is an Ignore that applies to pos.
+func (d *Directive) Covers(pos token.Pos) bool { return d.from <= pos && pos < d.to }
+
 // Parse returns the directives of files, in order. It walks the syntax of a
 // file only if the file has one.
 func Parse(fset *token.FileSet, files []*ast.File) []*Directive {

@@ -46,7 +46,7 @@ func NewReporter(pass *analysis.Pass, directives []*Directive, own []rule.Name, 
 func (r *Reporter) Ignored(pos token.Pos, name rule.Name) bool {
 	found := false
 	for i := range r.ignores {
-		if ig := &r.ignores[i]; ig.rule == name && ig.from <= pos && pos < ig.to {
+		if ig := &r.ignores[i]; ig.rule == name && ig.Covers(pos) {
 			ig.used, found = true, true
 		}
 	}

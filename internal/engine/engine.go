@@ -72,6 +72,7 @@ func Analyse(input Input) *Analysis {
 		groups: map[*ir.Func][]*ir.Func{}, graphs: map[*ir.Func]*escape.Graph{}, cheap: map[*ir.Func]*ir.Func{},
 		ledgers: map[*escape.Graph]*cost.Ledger{}, expanded: map[*ir.Func]bool{},
 	}
+	p.Accepted = acceptedAllocations(input)
 	a.order = ir.BottomUp{Enter: a.prepare, Visit: a.solve}
 	a.imports = summary.NewImports(p, a.instances, input.Imports)
 	a.Lowered = lower.Lower(p, input.Source, a.instances, a.imports.Func)
@@ -127,7 +128,11 @@ func (a *Analysis) expand(fn *ir.Func) {
 
 func (a *Analysis) solve(group []*ir.Func) {
 	var graph *escape.Graph
-	if !a.Program.Guard(group[0].Top(), func() { graph = a.solver.Solve(group) }) {
+	if !a.Program.Guard(group[0].Top(), func() {
+		if graph = a.solver.Solve(group); a.groups[group[0]] == nil {
+			cost.Open(a.Program, graph).SumUp()
+		}
+	}) {
 		for _, fn := range group {
 			fn.Failed = true
 		}

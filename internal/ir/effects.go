@@ -17,12 +17,26 @@ type Effects struct {
 	AllocatesToPanic bool // it can allocate on a path that ends in a panic
 }
 
-// An Allocation is something that can allocate, and the calls that lead to it.
+// An Allocation is something that can allocate, or a call that is not resolved,
+// and the calls that lead to it.
 type Allocation struct {
 	// Chain holds the Display of each callee, outermost first. In a long one, an
 	// ellipsis stands for some.
 	Chain []string
 	What  string // a clause: "make([]byte, n) allocates if it is over 32 B"
-	// Unresolved marks a call whose target is unknown, and so might allocate.
-	Unresolved bool
+}
+
+// Accepts reports whether an //escape:ignore noalloc covers pos, or a call that
+// it is inlined through. One on a range-over-func loop does not cover its body.
+func (p *Program) Accepts(pos Pos) bool {
+	for {
+		if place, foreign := p.Place(pos); place.Accepted || !foreign && p.Accepted != nil && p.Accepted(pos.Token()) {
+			return true
+		}
+		call := p.CallOf(pos)
+		if call == nil || call.Callee.Kind == RangeBody {
+			return false
+		}
+		pos = call.Pos
+	}
 }

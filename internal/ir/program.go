@@ -25,6 +25,7 @@ type Place struct {
 	Package      string // import path
 	File         string // base name
 	Line, Column int32
+	Accepted     bool // an //escape:ignore noalloc covers it
 }
 
 // An InlinedCall is a call that was replaced by its callee's body.
@@ -45,6 +46,8 @@ type Program struct {
 
 	// Methods finds the methods of a concrete type that was put in an interface.
 	Methods func(*layout.Type) []MethodEntry
+	// Accepted tells what the package's //escape:ignore noalloc cover. It may be nil.
+	Accepted func(token.Pos) bool
 
 	places []Place
 	vars   int32

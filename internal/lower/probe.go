@@ -39,6 +39,26 @@ func (pkg *Package) describeGeneric(sig *types.Signature) *ir.Generic {
 	return g
 }
 
+// TermProbes returns type arguments for one of the package's templates, such
+// that each term of each constraint is among them.
+func (pkg *Package) TermProbes(template *ir.Func) (probes [][]*layout.Type) {
+	d := pkg.decls[template]
+	params := typeParams(d.Info.Defs[d.Decl.Name].(*types.Func).Signature())
+	pkg.types.number(params, 0)
+	for i, param := range params {
+		for _, term := range terms(param.Constraint()) {
+			probe := prober{types: pkg.types, params: params, sample: pkg.types.integer(), args: make([]*layout.Type, len(params))}
+			probe.args[i] = probe.sample
+			probe.args[i] = probe.close(term)
+			for other := range params {
+				probe.choose(other)
+			}
+			probes = append(probes, probe.args)
+		}
+	}
+	return probes
+}
+
 // A prober picks type arguments as like a sample as the constraints allow.
 type prober struct {
 	types  *typeMap
@@ -54,13 +74,17 @@ func (p *prober) choose(i int) {
 	p.args[i] = p.sample // also ends a cycle, as in [S ~[]S]
 	var members []*layout.Type
 	for _, term := range terms(p.params[i].Constraint()) {
-		member := p.types.of(term)
-		p.chooseMentioned(member)
-		members = append(members, p.types.table.Substitute(member, p.args))
+		members = append(members, p.close(term))
 	}
 	if len(members) > 0 {
 		p.args[i] = slices.MinFunc(members, func(x, y *layout.Type) int { return cmp.Compare(p.distance(x), p.distance(y)) })
 	}
+}
+
+func (p *prober) close(term types.Type) *layout.Type {
+	member := p.types.of(term)
+	p.chooseMentioned(member)
+	return p.types.table.Substitute(member, p.args)
 }
 
 func (p *prober) chooseMentioned(t *layout.Type) {

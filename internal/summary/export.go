@@ -199,6 +199,7 @@ func (e *encoder) declaration(fn *ir.Func) {
 		return
 	}
 	e.tags(fn)
+	e.effects(fn.Effects)
 	// The cost of a function that cannot be inlined is left out, so that most
 	// edits to it leave the fact as it was.
 	if e.bool(fn.Inlining.Possible) {
@@ -250,10 +251,14 @@ func (e *encoder) pos(pos ir.Pos) {
 		return
 	}
 	place := e.pkg.Fset.Position(pos.Token())
+	code := 4 * uint64(place.Column+1)
+	if e.program.Accepts(ir.Pos{At: pos.At}) {
+		code |= 2
+	}
 	if place.Filename == e.place.Filename {
-		e.uint(2 + 2*uint64(place.Column))
+		e.uint(code)
 	} else {
-		e.uint(3 + 2*uint64(place.Column))
+		e.uint(code | 1)
 		e.string(filepath.Base(place.Filename))
 	}
 	e.int(int64(place.Line - e.place.Line))

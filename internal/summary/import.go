@@ -157,7 +157,8 @@ func (d *decoder) declaration(fn *ir.Func) {
 		d.definition(fn)
 		return
 	}
-	if d.tags(fn); !d.bool() {
+	d.tags(fn)
+	if fn.Effects = d.effects(); !d.bool() {
 		return
 	}
 	if fact, i := d.find(bodyKey(fn.Key)); fact != nil {
@@ -202,7 +203,7 @@ func (d *decoder) pos() ir.Pos {
 	if code%2 == 1 {
 		d.place.File = d.string()
 	}
-	d.place.Column = int32(code/2 - 1)
+	d.place.Column, d.place.Accepted = int32(code/4-1), code&2 != 0
 	d.place.Line += int32(d.int())
 	return d.program.Foreign(d.place)
 }

@@ -85,6 +85,7 @@ func (c *checker) run() {
 	c.directives = directive.Parse(c.Fset, c.Files)
 	c.reporter = directive.NewReporter(c.Pass, c.directives, rules(), c.disabled)
 	c.reportEscapes()
+	c.reportContracts()
 	c.reporter.Finish()
 	for _, failure := range c.analysis.Failures() {
 		c.Report(analysis.Diagnostic{Pos: failure.Pos, Category: string(rule.Internal), Message: failure.Message})
