@@ -117,6 +117,9 @@ func (t *Type) format(depth int) string {
 	case Pointer:
 		return "*" + part(0)
 	case Slice:
+		if part(0) == "uint8" {
+			return "[]byte" // as nearly everyone writes it
+		}
 		return "[]" + part(0)
 	case Array:
 		return fmt.Sprintf("[%d]%s", t.Label, part(0))

@@ -92,7 +92,7 @@ func Literals(n int, f func()) {
 func Box[T any](v T) any { return v } // want `Box\[int\] is marked //escape:noalloc, but the interface's copy of v`
 
 //escape:noalloc
-func Text[T ~string | ~[]byte](v T) string { return string(v) } // want `Text\[\[\](byte|uint8)\] is marked`
+func Text[T ~string | ~[]byte](v T) string { return string(v) } // want `Text\[\[\]byte\] is marked`
 
 //escape:noalloc
 func Dictionary[T interface{ Stop() }](v T) { v.Stop() } // want `but the method Stop of a type parameter is called`
