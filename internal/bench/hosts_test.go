@@ -65,20 +65,19 @@ func BenchmarkHostsGopls(b *testing.B) {
 	script, err := filepath.Abs("testdata/latency.lua")
 	must(b, err)
 	env := []string{"GOPLSCACHE=" + b.TempDir(), "XDG_STATE_HOME=" + b.TempDir()}
-	latency := func(program, delay string) time.Duration {
-		var edits []cost
-		for field := range strings.FieldsSeq(output(b, dir, env, "nvim", "--headless", "--clean", "-n", "-l", script, program, editedFile, delay, strconv.Itoa(2*repeats-1))) {
-			wall, err := time.ParseDuration(field + "ms")
-			must(b, err)
-			edits = append(edits, cost{wall: wall})
-		}
-		return median(edits).wall
-	}
+	servers := []string{filepath.Join(bin, "gopls"), filepath.Join(editedCheckout(b), editedFile), ours, filepath.Join(dir, editedFile)}
 
 	fmt.Printf("\n| From edit to finding | gopls %s | With both analyzers |\n|---|--:|--:|\n", version)
 	for _, row := range []struct{ name, delay string }{{"Default settings", "1s"}, {"`diagnosticsDelay` of 0", "0s"}} {
-		plain, linked := latency(filepath.Join(bin, "gopls"), row.delay), latency(ours, row.delay)
-		fmt.Printf("| %s | %.2f s | %.2f s (%+.0f%%) |\n", row.name, plain.Seconds(), linked.Seconds(), 100*(linked.Seconds()/plain.Seconds()-1))
+		nvim := []string{"nvim", "--headless", "--clean", "-n", "-l", script, row.delay, strconv.Itoa(2*repeats - 1)}
+		var edits [2][]cost
+		for i, field := range strings.Fields(output(b, dir, env, append(nvim, servers...)...)) {
+			wall, err := time.ParseDuration(field + "ms")
+			must(b, err)
+			edits[i%2] = append(edits[i%2], cost{wall: wall})
+		}
+		plain, linked := median(edits[0]).wall.Seconds(), median(edits[1]).wall.Seconds()
+		fmt.Printf("| %s | %.2f s | %.2f s (%+.0f%%) |\n", row.name, plain, linked, 100*(linked/plain-1))
 	}
 	fmt.Println()
 }
