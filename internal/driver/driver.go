@@ -58,7 +58,7 @@ type Config struct {
 
 	// Loaded, if set, receives the roots' import paths before anything is
 	// analysed. It may still set the analyzers' flags.
-	Loaded func(roots []string) error
+	Loaded func(roots []string)
 	// Visit, if set, receives each root that was analysed without error, and no
 	// root is then taken from the cache. Calls are concurrent and in no fixed
 	// order. An error from Visit ends the run.
@@ -154,9 +154,7 @@ func analyse(ctx context.Context, config Config, plan *plan) (*Result, error) {
 		return nil, err
 	}
 	if config.Loaded != nil {
-		if err := config.Loaded(graph.roots()); err != nil {
-			return nil, err
-		}
+		config.Loaded(graph.roots())
 	}
 	r.scan(graph.nodes)
 

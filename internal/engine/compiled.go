@@ -6,9 +6,9 @@ import (
 )
 
 // Compiled returns the top-level functions that the compiler makes code for in
-// this package: its own, the instances that they need, and method wrappers.
+// this package: its own, and the instances that they need.
 //
-// The instances include all the methods of each generic type that is mentioned, called
+// Those include all the methods of each generic type that is mentioned, called
 // or not. Left out are the adapters that nothing refers to and, unless the
 // analysis is Exhaustive, the types that an imported type hides.
 func (a *Analysis) Compiled() []*ir.Func {
@@ -34,13 +34,25 @@ func (a *Analysis) Compiled() []*ir.Func {
 			a.compiled = append(a.compiled, fn)
 		}
 	}
-	// A wrapper has no position, but the closures that it inlines keep theirs.
-	for _, method := range a.Lowered.Wrapped(true) {
-		if method.Inlining.Possible && (method.Foreign || len(method.Closures) > 0) {
-			a.Program.Guard(method, func() { a.compiled = append(a.compiled, a.wrapperOf(method)) })
+	for _, fn := range a.compiled {
+		if fn.Kind == ir.Instance && (fn.IsMethod() || w.exact[fn]) {
+			a.adapted = append(a.adapted, fn)
 		}
 	}
 	return a.compiled
+}
+
+// wrappers returns the functions that the compiler generates around others, as
+// far as they matter: the closures that a wrapper inlines keep their positions,
+// and are not inlined into, so they can have sites that the original lacks.
+func (a *Analysis) wrappers() (wrappers []*ir.Func) {
+	a.Compiled()
+	for _, fn := range append(a.Lowered.Wrapped(true), a.adapted...) {
+		if fn.Inlining.Possible && (fn.Foreign || len(fn.Closures) > 0) {
+			a.Program.Guard(fn, func() { wrappers = append(wrappers, a.wrapperOf(fn)) })
+		}
+	}
+	return wrappers
 }
 
 // mentions collects the instances that code mentions before it is inlined.
@@ -48,13 +60,14 @@ type mentions struct {
 	*Analysis
 	types map[*layout.Type]bool
 	funcs map[*ir.Func]bool
+	exact map[*ir.Func]bool // the instances asked for with closed type arguments
 	queue []*ir.Func
 	deep  bool // whether to look inside the types of other packages
 }
 
 // mentionedByDeclarations starts with the package-level types and variables.
 func (a *Analysis) mentionedByDeclarations(deep bool) *mentions {
-	w := &mentions{Analysis: a, types: map[*layout.Type]bool{}, funcs: map[*ir.Func]bool{}, deep: deep}
+	w := &mentions{Analysis: a, types: map[*layout.Type]bool{}, funcs: map[*ir.Func]bool{}, exact: map[*ir.Func]bool{}, deep: deep}
 	for _, t := range a.Lowered.DeclaredTypes() {
 		w.typ(t)
 	}
@@ -78,6 +91,7 @@ func (w *mentions) body(fn *ir.Func, args *layout.Substitution) {
 		w.typ(args.Apply(n.Type))
 		if n.Func != nil && n.Func.Origin != nil {
 			w.instance(n.Func.Origin, n.Func.Kind, args.ApplyAll(n.Func.TypeArgs))
+			w.exact[n.Func] = true // or it is an open reference, and never looked up
 		}
 	})
 }

@@ -30,13 +30,11 @@ import (
 // An Input is a package without errors, and how it is built.
 type Input struct {
 	lower.Source
-	Imports  []*summary.Fact // of the direct imports
-	Target   target.Target
-	WordSize int64
-	NoInline bool // as with -gcflags=-l
-	// Exhaustive puts in the fact what importers cannot call but the compiler
-	// instantiates for them all the same. It changes no other verdict.
-	Exhaustive bool
+	Imports    []*summary.Fact // of the direct imports
+	Target     target.Target
+	WordSize   int64
+	Mode       inline.Mode
+	Exhaustive bool // see Options
 }
 
 // An Analysis is the state of the engine for one package. Even reading it fills
@@ -54,6 +52,7 @@ type Analysis struct {
 	solver    *escape.Solver
 	order     ir.BottomUp
 
+	adapted  []*ir.Func // the compiled instances that have adapters
 	compiled []*ir.Func
 	expanded map[*ir.Func]bool
 	cheap    map[*ir.Func]*ir.Func   // stand-ins that are within the inline budget
@@ -68,7 +67,7 @@ func Analyse(input Input) *Analysis {
 	p := &ir.Program{Target: input.Target, Package: input.Pkg.Path(), Types: layout.NewTable(input.WordSize)}
 	a := &Analysis{
 		Input: input, Program: p,
-		instances: generic.New(p), inliner: inline.New(p, input.NoInline), solver: escape.NewSolver(p),
+		instances: generic.New(p), inliner: inline.New(p, input.Mode), solver: escape.NewSolver(p),
 		groups: map[*ir.Func][]*ir.Func{}, graphs: map[*ir.Func]*escape.Graph{}, cheap: map[*ir.Func]*ir.Func{},
 		ledgers: map[*escape.Graph]*cost.Ledger{}, expanded: map[*ir.Func]bool{},
 	}

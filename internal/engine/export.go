@@ -15,7 +15,7 @@ func (a *Analysis) Fact() *summary.Fact {
 
 // inlinedImports returns the foreign functions that the package inlines anywhere.
 func (a *Analysis) inlinedImports() []*ir.Func {
-	if a.NoInline {
+	if a.Mode.Off {
 		return nil
 	}
 	for _, fn := range a.Own() {
@@ -45,6 +45,6 @@ func (a *Analysis) inlinedImports() []*ir.Func {
 func (a *Analysis) wrapperOf(method *ir.Func) *ir.Func {
 	wrapper := &ir.Func{Kind: ir.Thunk}
 	wrapper.Params, wrapper.Results = (&ir.Copier{Program: a.Program, From: method.Pristine(), To: wrapper}).Signature()
-	a.Program.Forward(wrapper, a.Program.Ref(ir.Pos{}, method, true), a.Program.Uses(wrapper.Params))
+	a.Program.Forward(wrapper, a.Program.Ref(ir.Pos{}, method, method.IsMethod()), a.Program.Uses(wrapper.Params))
 	return wrapper
 }

@@ -58,7 +58,7 @@ func (a *Analysis) Remarks() []Remark {
 		}
 		remarks = append(remarks, Remark{position, fmt.Sprintf(format, args...), verbose})
 	}
-	compiled := a.Compiled()
+	compiled := slices.Concat(a.Compiled(), a.wrappers())
 	for _, graph := range a.GraphsOf(compiled...) {
 		moved := map[*ir.Var]bool{}
 		for site := range graph.Sites() {

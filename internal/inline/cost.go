@@ -27,16 +27,22 @@ const (
 
 // An Inliner prices and expands the functions of one package.
 type Inliner struct {
-	program  *ir.Program
-	disabled bool
-	special  specialCalls
-	order    ir.BottomUp
-	late     bool
+	program *ir.Program
+	mode    Mode
+	special specialCalls
+	order   ir.BottomUp
+	late    bool
 }
 
-// New returns an Inliner. A disabled one only devirtualizes, like -gcflags=-l.
-func New(program *ir.Program, disabled bool) *Inliner {
-	in := &Inliner{program: program, disabled: disabled, special: newSpecialCalls(program.Target)}
+// A Mode holds the compiler's flags that bear on inlining.
+type Mode struct {
+	Off     bool // -l: only devirtualize
+	Verbose bool // -m=2: go on pricing a function that is over budget
+}
+
+// New returns an Inliner.
+func New(program *ir.Program, mode Mode) *Inliner {
+	in := &Inliner{program: program, mode: mode, special: newSpecialCalls(program.Target)}
 	in.order.Enter = func(fn *ir.Func) bool {
 		if fn.Foreign {
 			return false
@@ -56,7 +62,7 @@ func New(program *ir.Program, disabled bool) *Inliner {
 // Price prices fn and all that it refers to. Call it for the package's
 // functions in order, before any is expanded.
 func (in *Inliner) Price(fn *ir.Func) {
-	if !in.disabled {
+	if !in.mode.Off {
 		in.late = false
 		in.order.From(fn)
 	}
@@ -64,7 +70,7 @@ func (in *Inliner) Price(fn *ir.Func) {
 
 // Discover prices an instance that first appears in an inlined body.
 func (in *Inliner) Discover(fn *ir.Func) {
-	if !in.disabled && fn.Origin != nil && !fn.Inlining.Judged {
+	if !in.mode.Off && fn.Origin != nil && !fn.Inlining.Judged {
 		// The methods of a generic type are instantiated as soon as the type is
 		// read, which is nearly always before inlining.
 		in.late = !fn.IsMethod()
@@ -192,7 +198,7 @@ func (p *pricer) priceOfCall(call *ir.Node) int {
 			p.judge(callee)
 			// The compiler gives up on a hopeless function, and so prices the closure
 			// later. In a cycle, more of its callees have a price by then.
-			if p.cost > BudgetOf(p.fn)+1 {
+			if p.cost > BudgetOf(p.fn)+1 && !p.mode.Verbose {
 				p.premature = append(p.premature, callee)
 			}
 		}

@@ -94,7 +94,7 @@ func (x *expansion) resolve(fn *ir.Func, s *site) *ir.Func {
 	if s.call.Op == ir.InterfaceCall {
 		x.devirtualize(s.call)
 	}
-	if s.callee != nil || s.call.Op != ir.Call || x.disabled || x.special.of(s.call.X) >= intrinsic {
+	if s.callee != nil || s.call.Op != ir.Call || x.mode.Off || x.special.of(s.call.X) >= intrinsic {
 		return s.callee
 	}
 	if s.callee = staticCallee(fn, s.call); s.callee != nil && s.callee.Parent != nil {

@@ -164,7 +164,14 @@ func (s *substitution) nodes(list []*ir.Node) []*ir.Node {
 
 func (s *substitution) node(n *ir.Node) *ir.Node {
 	if i := slices.Index(s.bind.List, n); i >= 0 {
-		return s.node(s.bind.Y.List[i])
+		// The compiler gives all of an argument's copy the argument's position.
+		arg := s.node(s.bind.Y.List[i])
+		ir.Walk(arg, func(part *ir.Node) {
+			if part.Op > ir.Dict {
+				part.Pos = arg.Pos
+			}
+		})
+		return arg
 	}
 	if n == nil || n.Op <= ir.Dict {
 		return n

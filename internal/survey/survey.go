@@ -5,11 +5,9 @@ package survey
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 
@@ -30,7 +28,7 @@ type Request struct {
 	Config   driver.Config // its Analyzers run after the engine; its Visit is not used
 	NoInline bool
 
-	exhaustive bool
+	exhaustive, verbose bool // see engine.Options
 }
 
 // Collect calls extract for each root package, concurrently, and returns what it
@@ -38,20 +36,20 @@ type Request struct {
 // errors.
 func Collect[T any](ctx context.Context, r Request, extract func(*driver.Package, *engine.Analysis) []T) (map[string][]T, *driver.Result, error) {
 	var (
-		analyzer  = engine.New()
+		options   = engine.Options{Exhaustive: r.exhaustive}
+		analyzer  = engine.New(&options)
 		mu        sync.Mutex
 		collected = map[string][]T{}
 		failures  []driver.Error
 	)
 	r.Config.Analyzers = append([]*analysis.Analyzer{analyzer}, r.Config.Analyzers...)
-	r.Config.Loaded = func(roots []string) error {
-		if !r.NoInline {
-			roots = nil
+	r.Config.Loaded = func(roots []string) {
+		if r.NoInline {
+			options.NoInline = strings.Join(roots, " ")
 		}
-		return errors.Join(
-			analyzer.Flags.Set(engine.NoInlineFlag, strings.Join(roots, " ")),
-			analyzer.Flags.Set(engine.ExhaustiveFlag, strconv.FormatBool(r.exhaustive)),
-		)
+		if r.verbose {
+			options.Verbose = strings.Join(roots, " ")
+		}
 	}
 	r.Config.Visit = func(pkg *driver.Package) error {
 		items, errs := visit(pkg, pkg.Results[analyzer].(*engine.Result), extract)
@@ -109,6 +107,7 @@ func Remarks(ctx context.Context, r Request) (map[string][]engine.Remark, *drive
 
 // Predict is Remarks in the form that the oracle compares.
 func Predict(ctx context.Context, r Request) (oracle.Output, *driver.Result, error) {
+	r.verbose = true
 	remarks, result, err := Remarks(ctx, r)
 	output := oracle.Output{}
 	for pkg, list := range remarks {
