@@ -73,7 +73,7 @@ func isCleanStub(pkg, name string) bool {
 	among := func(names ...string) bool { return slices.Contains(names, name) }
 	switch pkg {
 	case "sync", "sync/atomic", "math", "math/big", "math/rand", "math/rand/v2", "hash/crc32", "hash/maphash",
-		"crypto/md5", "crypto/sha1", "crypto/subtle", "crypto/internal/boring/sig",
+		"crypto/fips140", "crypto/md5", "crypto/sha1", "crypto/subtle", "crypto/internal/boring/sig",
 		"internal/abi", "internal/bytealg", "internal/chacha8rand", "internal/cpu", "internal/sync",
 		"internal/runtime/atomic", "internal/runtime/sys", "internal/runtime/syscall/linux",
 		"vendor/golang.org/x/crypto/chacha20", "vendor/golang.org/x/crypto/chacha20poly1305", "vendor/golang.org/x/crypto/internal/poly1305":

@@ -185,7 +185,7 @@ func (u *usage) note(n *ir.Node) {
 			u.tracked(root.X).uses++
 		}
 	case ir.Builtin, ir.Clear:
-		if len(n.List) > 0 && n.List[0].Type.Is(layout.Map) {
+		if len(n.List) > 0 && n.List[0].Op == ir.Local && n.List[0].Type.Is(layout.Map) {
 			u.plain(n.List[0])
 		}
 	case ir.Append:
