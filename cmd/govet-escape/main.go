@@ -45,6 +45,7 @@ func commands() []command {
 		{"check", "[flags] [packages]", "report heap escapes and busy loops (the default command)", runCheck},
 		{"sites", "[flags] [packages]", "list every allocation site with its verdict", runSites},
 		{"explain", "[flags] FILE:LINE[:COLUMN]", "show every cause of an allocation, why a value stays on the stack, or why a loop spins", runExplain},
+		{"report", "[-profile FILE] -o FILE.html [flags] [packages]", "write a page of annotated source, ranked by a heap profile", runReport},
 		{"verify", "[flags] [packages]", "compare the verdicts with your own compiler's", runVerify},
 		{"hook", "[flags] [FILES]", "report the findings that the staged changes add, for git and pre-commit", runHook},
 		{"gopls", "[flags]", "build the Go language server with both analyzers linked in", runGopls},

@@ -17,6 +17,7 @@ func runSites(ctx context.Context, c *invocation) (status, error) {
 	config := c.loadFlags()
 	noInline := c.flags.Bool("l", false, "turn inlining off, like -gcflags=-l")
 	format := c.flags.String("format", "text", "output `format`: text, json or gc")
+	profile := c.profileFlag()
 	if err := c.parsePackages(config); err != nil {
 		return statusFailed, err
 	}
@@ -29,6 +30,9 @@ func runSites(ctx context.Context, c *invocation) (status, error) {
 		write = c.writeRemarks
 	default:
 		return statusFailed, c.usageError("unknown format %q; the formats are text, json and gc", *format)
+	}
+	if *profile != "" {
+		return c.rankSites(ctx, survey.Request{Run: c.analyse, Config: *config, NoInline: *noInline}, *profile, *format)
 	}
 	out := bufio.NewWriter(c.stdout)
 	result, err := write(ctx, out, survey.Request{Run: c.analyse, Config: *config, NoInline: *noInline})

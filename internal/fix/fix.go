@@ -14,6 +14,7 @@ package fix
 import (
 	"go/ast"
 	"go/token"
+	"slices"
 
 	"golang.org/x/tools/go/analysis"
 
@@ -107,7 +108,9 @@ func (f *fixer) treat(sites []escape.Site) []*subject {
 		}
 		if d, ok := f.a.Lowered.Declaration(declared); ok {
 			fn := &function{fixer: f, Func: f.paths.Func(d.Decl), top: top, declaration: d}
-			f.a.Program.Guard(&ir.Func{Display: declared.Display, Pos: declared.Pos}, func() { fn.treat(byTop[top]) })
+			// A closure that comes with an inlined body keeps its own positions.
+			written := slices.DeleteFunc(byTop[top], func(s *subject) bool { return !checked.Holds(d.Decl, s.pos) })
+			f.a.Program.Guard(&ir.Func{Display: declared.Display, Pos: declared.Pos}, func() { fn.treat(written) })
 		}
 	}
 	return subjects

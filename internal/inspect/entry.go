@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/govet-escape/internal/cost"
 	"example.com/govet-escape/internal/engine"
 	"example.com/govet-escape/internal/finding"
 	"example.com/govet-escape/internal/rule"
@@ -46,15 +47,53 @@ type Entry struct {
 	Steps  []trail.Step // why it stays, or the loop's cycle
 	Copies []trail.Step // its verdicts where its function is inlined
 
-	Cost   string
-	Bytes  int64 // of one allocation, or 0 if that is not fixed
-	InLoop bool
-	Remedy string
-	Fix    string // what -fix would do
+	Cost     *cost.Cost // nil for loops and leaks
+	InLoop   bool
+	Variable bool   // it is one that the user declared
+	Cold     string // a remark, if only cold paths need the allocation
+	Remedy   string
+	Fix      string // what -fix would do
 
-	// Frames is where a profile would show the allocation, innermost first.
+	// Frames is where a profile would show the allocation, innermost first. It is
+	// nil for what cannot allocate.
 	Frames []engine.Position
+	size   int64 // of the one object that it allocates, or 0 if that is not fixed
 }
+
+// Fits reports whether the entry could be what allocated objects of a size, as
+// a profile gives it: rounded up to a size class, or 0 if unknown.
+func (e *Entry) Fits(size int64) bool {
+	roundUp := func(step int64) int64 { return (e.size + step - 1) / step * step }
+	switch {
+	case size == 0 || e.size == 0:
+		return true
+	case e.size < 16 && size == 16: // small values without pointers share a block
+		return true
+	case e.size <= 32:
+		return size == roundUp(8)
+	case e.size <= 256:
+		return size == roundUp(16)
+	}
+	return e.size <= size && size <= e.size+e.size/4+8
+}
+
+// Price returns the cost as a sentence, or "" if there is none to tell.
+func (e *Entry) Price() string {
+	if e.Cost == nil || e.Kind > Runtime {
+		return ""
+	}
+	text := "It " + e.Cost.String()
+	if e.InLoop && e.Cost.Class != cost.Free {
+		text += ", inside a loop"
+	}
+	if e.Cold != "" {
+		return text + ". " + sentence(e.Cold)
+	}
+	return text + "."
+}
+
+// sentence turns a clause into a sentence.
+func sentence(clause string) string { return strings.ToUpper(clause[:1]) + clause[1:] + "." }
 
 // Origin returns "analyzer/rule" as findings spell it, or "" without a rule.
 func (e *Entry) Origin() string {

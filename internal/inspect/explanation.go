@@ -24,20 +24,13 @@ func (s *Survey) Explanations(unfold bool) []report.Explanation {
 				sections = append(sections, report.Section{Title: title, Text: text, Branches: branches})
 			}
 		}
-		switch {
-		case e.Causes != nil:
-			add(e.Heading(), "", f.branches(e.Causes.Causes))
-		case e.Kind == BusyLoop && len(e.Steps) > 0:
-			add(e.Heading(), "", []report.Branch{{Steps: s.Locate(e.Steps)}})
-		default:
-			add(e.Heading(), "", f.list(e.Steps))
-		}
-		copies := f.list(e.Copies)
+		add(e.Heading(), "", f.branches(e.Grounds()))
+		copies := f.branches(separate(e.Copies))
 		if more := len(copies) - maxShown; more > 1 && !unfold {
 			copies = append(copies[:maxShown], remark("and %d more (-all shows them)", more))
 		}
 		add("Where it is inlined", "", copies)
-		add("Cost", e.Cost, nil)
+		add("Cost", e.Price(), nil)
 		add("Remedy", e.Remedy, nil)
 		add("With -fix", e.Fix, nil)
 		all = append(all, report.Explanation{Pos: e.Pos, Message: e.Message, Origin: e.Origin(), Sections: sections})
@@ -45,11 +38,31 @@ func (s *Survey) Explanations(unfold bool) []report.Explanation {
 	return all
 }
 
-// Heading returns a title for the entry's causes or steps.
+// Grounds returns the entry's causes, cycle or reasons to stay, in one form.
+func (e *Entry) Grounds() []*trail.Cause {
+	switch {
+	case e.Causes != nil:
+		return e.Causes.Causes
+	case e.Kind == BusyLoop && len(e.Steps) > 0:
+		return []*trail.Cause{{Steps: e.Steps}}
+	}
+	return separate(e.Steps)
+}
+
+func separate(steps []trail.Step) (causes []*trail.Cause) {
+	for _, step := range steps {
+		causes = append(causes, &trail.Cause{Steps: []trail.Step{step}})
+	}
+	return causes
+}
+
+// Heading returns a title for the entry's grounds.
 func (e *Entry) Heading() string {
 	switch {
 	case e.Kind == BusyLoop:
 		return "The cycle"
+	case e.Kind == Runtime:
+		return "Why it does not escape"
 	case e.Causes == nil:
 		return "Why"
 	case e.Causes.Partial:
@@ -67,25 +80,9 @@ type folder struct {
 	drawn  map[*trail.Leak]bool
 }
 
-func (f folder) list(steps []trail.Step) (branches []report.Branch) {
-	for _, step := range f.Locate(steps) {
-		branches = append(branches, report.Branch{Steps: []finding.Step{step}})
-	}
-	return branches
-}
-
 func (f folder) branches(causes []*trail.Cause) (branches []report.Branch) {
-	told := map[trail.Step]bool{}
-	for _, cause := range causes {
-		// The steps that lead to several causes are told with the first.
-		steps := cause.Told()
-		for len(steps) > 1 && told[steps[0]] {
-			steps = steps[1:]
-		}
-		for _, step := range steps {
-			told[step] = true
-		}
-		branches = append(branches, report.Branch{Steps: f.Locate(steps), Branches: f.callee(cause.Callee)})
+	for i, steps := range trail.Tell(causes) {
+		branches = append(branches, report.Branch{Steps: f.Locate(steps), Branches: f.callee(causes[i].Callee)})
 	}
 	return branches
 }

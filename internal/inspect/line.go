@@ -14,8 +14,6 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/tools/go/analysis"
-
 	"example.com/govet-escape/internal/driver"
 	"example.com/govet-escape/internal/engine"
 	"example.com/govet-escape/internal/escape"
@@ -41,14 +39,15 @@ func At(ctx context.Context, r survey.Request, q Query) (*Survey, error) {
 	if err != nil {
 		return nil, err
 	}
-	// With both passes' facts, dependencies have the cache keys of a plain check.
-	r.Config.Patterns, r.Config.Analyzers = []string{q.Place.File}, []*analysis.Analyzer{yieldloop.Analyzer}
+	r.Config.Patterns = []string{q.Place.File}
 	s, err := collect(ctx, r, q.Unfold, func(pkg *driver.Package, t *trail.Tracer) []*Entry {
 		for _, syntax := range pkg.Files {
 			// The adjusted name finds cgo's translation of the file.
 			for _, adjusted := range []bool{false, true} {
 				if at, err := os.Stat(pkg.Fset.PositionFor(syntax.Package, adjusted).Filename); err == nil && os.SameFile(at, file) {
-					return line{pkg, syntax, q.Place, adjusted}.entries(t)
+					l := line{pkg, syntax, q.Place, adjusted}
+					d := newDescriber(t, func(site escape.Site) bool { return l.has(t.Program.Outermost(site.Pos()).Token()) })
+					return d.advise(pkg, l.entries(d))
 				}
 			}
 		}
@@ -57,13 +56,17 @@ func At(ctx context.Context, r survey.Request, q Query) (*Survey, error) {
 	if err != nil {
 		return nil, err
 	}
+	if dir := filepath.Dir(q.Place.File); isAlone(s.Result) && r.Config.Dir != dir {
+		r.Config.Dir = dir // the file may be in a module that the working folder's does not know
+		return At(ctx, r, q)
+	}
 	if err := checkIncluded(q.Place.File, r.Config.Tags, s.Result); err != nil {
 		return nil, err
 	}
 	if len(s.Entries) == 0 && len(s.Errors) == 0 {
 		return nil, ErrNothingThere
 	}
-	return s, s.follow(ctx, r)
+	return s, s.Follow(ctx)
 }
 
 func openSource(place finding.Position) (fs.FileInfo, error) {
@@ -86,10 +89,13 @@ func openSource(place finding.Position) (fs.FileInfo, error) {
 	return info, nil
 }
 
+// isAlone reports whether the driver found no package for the file.
+func isAlone(result *driver.Result) bool { return result.Dirs["command-line-arguments"] != "" }
+
 // checkIncluded fails for a file that the build leaves out of its package. The
 // driver loads such a file by itself, which is right only for a script.
 func checkIncluded(file, tags string, result *driver.Result) error {
-	if _, alone := result.Dirs["command-line-arguments"]; !alone {
+	if !isAlone(result) {
 		return nil
 	}
 	context := build.Default
@@ -117,20 +123,19 @@ func (l line) has(pos token.Pos) bool {
 
 // entries returns what is made on the line. Failing that, it returns the values
 // that escape by way of it, or else the loop around it.
-func (l line) entries(t *trail.Tracer) []*Entry {
-	d := newDescriber(t, func(site escape.Site) bool { return l.has(t.Program.Outermost(site.Pos()).Token()) })
+func (l line) entries(d *describer) []*Entry {
 	entries := d.entries(l.has, true)
 	for _, site := range d.sites {
-		if !l.has(site.Pos().Token()) || site.Pos().Call != 0 {
+		if !l.has(site.At.Token()) || site.At.Call != 0 {
 			continue
 		}
-		at := plain(l.Fset.Position(site.Pos().Token()))
+		at := plain(l.Fset.Position(site.At.Token()))
 		if leak := d.leak(site); leak != nil {
 			entries = append(slices.DeleteFunc(entries, func(e *Entry) bool { return e.Pos == at && e.Kind == Plain }), leak)
 		}
 		for _, e := range entries {
 			if e.Pos == at && e.Kind != Plain && e.Kind != Leak {
-				e.Copies = d.copies(site.Pos().Token())
+				e.Copies = d.copies(site.At.Token())
 			}
 		}
 	}
@@ -171,7 +176,7 @@ func (l line) passing(d *describer) (entries []*Entry) {
 	isStepHere := func(s trail.Step) bool { return s.Pos.File == start.Filename && s.Pos.Line == start.Line }
 	for _, site := range d.sites {
 		switch pos := d.place(site); {
-		case pos < l.syntax.FileStart || pos > l.syntax.FileEnd || l.has(pos):
+		case pos < l.syntax.FileStart || pos > l.syntax.FileEnd || l.has(pos) || site.Silent():
 		case site.Escapes && crosses(site.Flows()):
 			entries = append(entries, d.describe(site, Heap))
 		case !site.Escapes && crosses(site.Leaks()):

@@ -5,11 +5,14 @@ import (
 	"maps"
 	"slices"
 
+	"golang.org/x/tools/go/analysis"
+
 	"example.com/govet-escape/internal/driver"
 	"example.com/govet-escape/internal/engine"
 	"example.com/govet-escape/internal/finding"
 	"example.com/govet-escape/internal/survey"
 	"example.com/govet-escape/internal/trail"
+	"example.com/govet-escape/passes/yieldloop"
 )
 
 // A Survey is some entries, in the order of the source, and the run that gave them.
@@ -17,10 +20,15 @@ type Survey struct {
 	*driver.Result
 	Entries []*Entry
 	Library *trail.Library
+	Roots   []Package // only from All
+
+	request survey.Request
 }
 
 func collect(ctx context.Context, r survey.Request, unfold bool, extract func(*driver.Package, *trail.Tracer) []*Entry) (*Survey, error) {
-	s := &Survey{Library: new(trail.Library)}
+	// With both passes' facts, dependencies have the cache keys of a plain check.
+	r.Config.Analyzers = []*analysis.Analyzer{yieldloop.Analyzer}
+	s := &Survey{Library: new(trail.Library), request: r}
 	byPackage, result, err := survey.Collect(ctx, r, func(pkg *driver.Package, a *engine.Analysis) []*Entry {
 		t := trail.NewTracer(a)
 		entries := extract(pkg, t)
@@ -38,15 +46,15 @@ func collect(ctx context.Context, r survey.Request, unfold bool, extract func(*d
 	return s, nil
 }
 
-// follow takes the entries' causes into other packages.
-func (s *Survey) follow(ctx context.Context, r survey.Request) error {
+// Follow takes the entries' causes into other packages.
+func (s *Survey) Follow(ctx context.Context) error {
 	var causes []*trail.Cause
 	for _, e := range s.Entries {
 		if e.Causes != nil {
 			causes = append(causes, e.Causes.Causes...)
 		}
 	}
-	return s.Library.Follow(ctx, r, causes)
+	return s.Library.Follow(ctx, s.request, causes)
 }
 
 // Locate gives steps the absolute names of their files.

@@ -50,6 +50,9 @@ func Explain(w io.Writer, explanations []Explanation, options Options) error {
 	return err
 }
 
+// Printable spells out the control characters of a text that is bound for a terminal.
+func Printable(text string) string { return printable(text) }
+
 type treePrinter struct {
 	strings.Builder
 	options Options

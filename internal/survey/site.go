@@ -63,33 +63,39 @@ func Sites(ctx context.Context, r Request) ([]Site, *driver.Result, error) {
 	return slices.Compact(sites), result, err
 }
 
-func sitesOf(pkg *driver.Package, a *engine.Analysis) (sites []Site) {
+func sitesOf(_ *driver.Package, a *engine.Analysis) (sites []Site) {
 	for _, graph := range a.GraphsOf(a.Compiled()...) {
 		for _, site := range a.Ledger(graph).Sites() {
 			pos := a.Program.Outermost(site.At)
-			if pos.At <= 0 || site.At.At == 0 || !isListed(site) {
+			if pos.At <= 0 || site.At.At == 0 || !IsListed(site) {
 				continue
 			}
-			at := a.Position(pos)
-			s := Site{
-				Pos:     finding.Position{File: at.File, Line: at.Line, Column: at.Column},
-				Package: pkg.Types.Path(), Function: a.Name(site.Func.Top()),
-				Subject: a.Namer().Site(site), Silent: site.Silent(), Escapes: site.Escapes && !site.Silent(), Cost: site.Cost,
-			}
-			if call := a.Program.CallOf(site.At); call != nil {
-				s.Inlined = a.Name(call.Callee)
-			}
-			if s.Escapes {
-				flows, _ := site.Flows()
-				s.Rule, s.Cause = explain.Rule(flows[0]), explain.Cause(a, site.Site, flows[0])
-			}
-			sites = append(sites, s)
+			sites = append(sites, SiteOf(a, site))
 		}
 	}
 	return sites
 }
 
-func isListed(site cost.Site) bool {
+// SiteOf turns a site into plain data.
+func SiteOf(a *engine.Analysis, site cost.Site) Site {
+	at := a.Position(a.Program.Outermost(site.At))
+	s := Site{
+		Pos:     finding.Position{File: at.File, Line: at.Line, Column: at.Column},
+		Package: a.Pkg.Path(), Function: a.Name(site.Func.Top()),
+		Subject: a.Namer().Site(site), Silent: site.Silent(), Escapes: site.Escapes && !site.Silent(), Cost: site.Cost,
+	}
+	if call := a.Program.CallOf(site.At); call != nil {
+		s.Inlined = a.Name(call.Callee)
+	}
+	if s.Escapes {
+		flows, _ := site.Flows()
+		s.Rule, s.Cause = explain.Rule(flows[0]), explain.Cause(a, site.Site, flows[0])
+	}
+	return s
+}
+
+// IsListed reports whether a site is worth a line.
+func IsListed(site cost.Site) bool {
 	n := site.Node
 	if n.Op == ir.Defer {
 		return site.Cost.Class != cost.Free

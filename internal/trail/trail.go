@@ -41,8 +41,26 @@ func (c *Cause) endsLike(other *Cause) bool {
 	return c.Last() == other.Last() && c.argument == other.argument
 }
 
-// Told returns the steps, the last with what is known of the callee.
-func (c *Cause) Told() []Step {
+// Tell returns the steps to show for each of a function's causes. Those that
+// lead to several causes are told with the first.
+func Tell(causes []*Cause) [][]Step {
+	all := make([][]Step, len(causes))
+	told := map[Step]bool{}
+	for i, cause := range causes {
+		steps := cause.worded()
+		for len(steps) > 1 && told[steps[0]] {
+			steps = steps[1:]
+		}
+		for _, step := range steps {
+			told[step] = true
+		}
+		all[i] = steps
+	}
+	return all
+}
+
+// worded returns the steps, the last with what is known of the callee.
+func (c *Cause) worded() []Step {
 	last := c.Last()
 	switch {
 	case c.Callee == nil:
