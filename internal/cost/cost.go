@@ -98,7 +98,7 @@ type Ledger struct {
 	verdicts map[*ir.Node]escape.Site // of expressions
 	moved    map[*ir.Func][]*ir.Node  // the variables that escape
 	bodies   map[*ir.Func]*body
-	usages   map[*ir.Func]*usage // by top-level function
+	usages   map[*ir.Func]*usage
 	costs    map[*ir.Node]Cost
 }
 

@@ -30,6 +30,9 @@ func (b *body) site(e event) Site {
 	if s.Silent() {
 		s.Node, s.Func, s.Escapes, s.Mutated, s.InLoop = e.node, b.fn, true, true, e.inLoop
 	}
+	if v := e.node.Var; v != nil && v.Pos.At != 0 {
+		s.At = v.Pos // where the compiler and heap profiles have it
+	}
 	if reason := b.waived[e.node]; reason != "" {
 		s.Cost = free(reason)
 	} else {

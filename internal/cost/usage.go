@@ -7,8 +7,8 @@ import (
 	"example.com/govet-escape/internal/layout"
 )
 
-// A usage tells how a top-level function and its closures use their variables.
-// It walks them when a variable is first asked about.
+// A usage tells how a function that captures nothing, and the closures that
+// share its variables, use them. It walks them when a variable is first asked about.
 type usage struct {
 	program *ir.Program
 	top     *ir.Func
@@ -48,7 +48,10 @@ type use struct {
 }
 
 func (b *body) usage() *usage {
-	top := b.fn.Top()
+	top := b.fn
+	for top.Captive() {
+		top = top.Parent
+	}
 	u := b.usages[top]
 	if u == nil {
 		u = &usage{program: b.program, top: top}
@@ -117,7 +120,7 @@ func (u *usage) walk(n *ir.Node) {
 		u.declare(n.X)
 		u.write(n.X, nil, n)
 		fallthrough
-	case ir.If:
+	case ir.If, ir.Inlined: // an inlined body can return early
 		u.branches++
 		defer func() { u.branches-- }()
 	default:
@@ -230,6 +233,9 @@ func (u *usage) closure(fn *ir.Func) {
 		if v := u.tracked(captured.Node); v != nil {
 			v.captured = true
 		}
+	}
+	if !fn.Captive() {
+		return
 	}
 	outer, loops := u.fn, u.loops
 	u.fn, u.loops = fn, nil

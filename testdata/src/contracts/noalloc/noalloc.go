@@ -88,6 +88,16 @@ func Literals(n int, f func()) {
 	apply(func() { f() }) // want `but the parameter f is called`
 }
 
+func InlinedAway() int {
+	//escape:noalloc
+	f := func() int {
+		var s []int
+		s = append(s, 1)
+		return s[0]
+	}
+	return f()
+}
+
 //escape:noalloc
 func Box[T any](v T) any { return v } // want `Box\[int\] is marked //escape:noalloc, but the interface's copy of v`
 

@@ -210,6 +210,17 @@ func AppendSkipsFirst(n int) {
 	s = append(s, 2)
 	Int = s[0]
 } // allocates if the slice must grow; 2
+func AppendReturnsEarly(n int) {
+	var s []int
+	func() {
+		if n > 1 {
+			return
+		}
+		s = append(s, 1)
+	}()
+	s = append(s, 2)
+	Int = s[0]
+} // allocates if the slice must grow; 2
 func AppendPerLoop(n int) {
 	for i := range n {
 		var s []int
@@ -243,7 +254,7 @@ func AppendNested(n int) {
 }                           // allocates if the slice must grow; 3
 func AppendArray(n int)     { var a [8]byte; count(append(a[:0], "12345678"...)) }                     // allocates nothing
 func AppendOverArray(n int) { var a [8]byte; count(append(a[:0], text[:min(n, 9)]...)) }               // allocates if the slice must grow; 9
-func AppendOffset(n int)    { var a [8]byte; count(append(a[min(n, 8):min(n, 8)], "x"...)) }                // allocates if the slice must grow; 8
+func AppendOffset(n int)    { var a [8]byte; count(append(a[min(n, 8):min(n, 8)], "x"...)) }           // allocates if the slice must grow; 8
 func AppendRegrown(n int)   { s := make([]byte, 0, 8); s = s[:min(n, 8)]; s = append(s, 1); count(s) } // allocates if the slice must grow; 8
 func AppendReset(n int) {
 	s := make([]byte, 0, 8)
