@@ -30,10 +30,13 @@ import (
 type Package struct {
 	checked.Source
 	diverging map[*types.Func]bool
+	funcs     map[*ast.FuncDecl]*Func
 }
 
 // New returns a Package.
-func New(source checked.Source) *Package { return &Package{source, map[*types.Func]bool{}} }
+func New(source checked.Source) *Package {
+	return &Package{source, map[*types.Func]bool{}, map[*ast.FuncDecl]*Func{}}
+}
 
 // A Func is a declared function with its closures.
 type Func struct {
@@ -47,7 +50,11 @@ type Func struct {
 
 // Func returns the paths of a function that has a body.
 func (p *Package) Func(decl *ast.FuncDecl) *Func {
+	if known := p.funcs[decl]; known != nil {
+		return known
+	}
 	f := &Func{Package: p, Tree: checked.NewTree(decl)}
+	p.funcs[decl] = f
 	for c := range f.Root.Preorder((*ast.ReturnStmt)(nil), (*ast.BranchStmt)(nil)) {
 		if _, returns := c.Node().(*ast.ReturnStmt); !returns || !f.returnsError(c) {
 			f.exits = append(f.exits, c.Node().Pos())

@@ -98,7 +98,7 @@ func (f *Func) MaySkip(birth, place token.Pos) bool {
 		if checked.Holds(c.Node(), birth) {
 			break
 		}
-		if isBranch(c) {
+		if IsBranch(c) {
 			return true
 		}
 	}
@@ -107,7 +107,8 @@ func (f *Func) MaySkip(birth, place token.Pos) bool {
 	return i < len(f.exits) && f.Tree.At(f.exits[i]).Node().End() <= place
 }
 
-func isBranch(c inspector.Cursor) bool {
+// IsBranch reports whether a node may be skipped although its parent runs.
+func IsBranch(c inspector.Cursor) bool {
 	kind, _ := c.ParentEdge()
 	switch kind {
 	case edge.IfStmt_Body, edge.IfStmt_Else, edge.CaseClause_Body, edge.CommClause_Body:
@@ -163,7 +164,7 @@ func (f *Func) isUnconditional(pos token.Pos, inLoop bool) bool {
 	var start token.Pos
 search:
 	for c := range f.Tree.At(pos).Enclosing() {
-		if isBranch(c) {
+		if IsBranch(c) {
 			return false
 		}
 		switch start = c.Node().Pos(); c.Node().(type) {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"example.com/govet-escape/internal/directive"
+	"example.com/govet-escape/internal/engine"
 	"example.com/govet-escape/internal/escape"
 	"example.com/govet-escape/internal/explain"
 	"example.com/govet-escape/internal/ir"
@@ -73,16 +74,14 @@ func (c *checker) standalone(top *ir.Func, source ast.Node) (*ir.Func, *escape.G
 	}
 	fn, graph := find(top)
 	if declaration, ok := c.Lowered.Declaration(top); fn == nil && ok {
-		var variant *ir.Func
-		graphs := c.Try(top, declaration, func(v *ir.Func) {
-			variant = v
+		variant := c.Try(top, engine.Variant{Declaration: declaration, Edit: func(v *ir.Func) {
 			for _, closure := range v.Closures {
 				if isCodeOf(closure, source) {
 					closure.Pragmas |= ir.NoInline
 				}
 			}
-		})
-		if graphs != nil {
+		}})
+		if variant != nil {
 			return find(variant)
 		}
 	}

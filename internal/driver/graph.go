@@ -46,6 +46,8 @@ type node struct {
 	inputs map[string]digest // of each file that the result depends on
 	size   int               // of those files, in bytes
 	key    digest
+	// unbuilt holds a root's test files and those of other builds, which a fix must suit.
+	unbuilt map[string]digest
 
 	parseOnce sync.Once
 	parsed    *syntax

@@ -21,6 +21,13 @@ func (h *hasher) text(texts ...string) {
 
 func (h *hasher) digest(d digest) { h.text(string(d[:])) }
 
+func (h *hasher) files(digests map[string]digest) {
+	for _, name := range slices.Sorted(maps.Keys(digests)) {
+		h.text(name)
+		h.digest(digests[name])
+	}
+}
+
 func (h *hasher) sum() digest { return sha256.Sum256(h.buffer) }
 
 func (r *run) newSalt() digest {
@@ -44,10 +51,7 @@ func (r *run) summaryKey(n *node) digest {
 	if env := r.gocmd.env; n.usesCgo() {
 		h.text(env.CC, env.CFlags, env.CPPFlags)
 	}
-	for _, name := range slices.Sorted(maps.Keys(n.inputs)) {
-		h.text(name)
-		h.digest(n.inputs[name])
-	}
+	h.files(n.inputs)
 	h.text(n.IgnoredGoFiles...)
 	h.text(n.IgnoredOtherFiles...)
 	for _, imported := range n.imports {
@@ -72,6 +76,7 @@ func (r *run) findingsKey(n *node) digest {
 	var h hasher
 	h.digest(n.key)
 	h.text("findings")
+	h.files(n.unbuilt)
 	for _, a := range r.config.Analyzers {
 		h.text(a.Name)
 	}

@@ -40,6 +40,16 @@ func (r *run) scan(nodes []*node) {
 				n.inputs[name] = digest(h.Sum(buffer[:0]))
 				n.size += size
 			}
+			if !n.root {
+				return
+			}
+			n.unbuilt = map[string]digest{}
+			for _, name := range n.paths(n.IgnoredGoFiles, n.IgnoredOtherFiles, n.TestGoFiles, n.XTestGoFiles) {
+				h.Reset()
+				if _, err := r.hashFile(h, name, buffer); err == nil { // a pass that reads it gets the error
+					n.unbuilt[name] = digest(h.Sum(buffer[:0]))
+				}
+			}
 		}
 	})
 }

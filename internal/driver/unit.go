@@ -157,12 +157,14 @@ func (u *unit) newPass(a *analysis.Analyzer, inputs map[*analysis.Analyzer]any) 
 }
 
 // readForPass gives an analyzer a file. If the cache key does not cover the
-// file, as with one excluded by build tags, the results are not cached.
+// file, the results are not cached. That of the findings covers more files than
+// that of the summary, which comes first.
 func (u *unit) readForPass(name string) ([]byte, error) {
 	if source, ok := u.sources[name]; ok {
 		return slices.Clone(source.content), nil
 	}
-	if _, covered := u.node.inputs[name]; !covered {
+	_, unbuilt := u.node.unbuilt[name]
+	if _, built := u.node.inputs[name]; !built && (!unbuilt || u.node.summary == nil) {
 		u.stale = true
 	}
 	content, err := u.gocmd.readFile(name)

@@ -1,29 +1,74 @@
 package engine
 
 import (
+	"go/types"
+
 	"example.com/govet-escape/internal/escape"
 	"example.com/govet-escape/internal/inline"
 	"example.com/govet-escape/internal/ir"
 	"example.com/govet-escape/internal/lower"
 )
 
-// Try analyses a declaration in place of one of the package's own functions,
-// and returns its graphs, or nil if that fails. Edit, if not nil, may change the
-// IR first. The real function's verdicts and the package's failures stay as
-// they are.
-func (a *Analysis) Try(fn *ir.Func, d lower.Declaration, edit func(variant *ir.Func)) []*escape.Graph {
+// A Variant is a changed declaration of one of the package's functions.
+type Variant struct {
+	lower.Declaration
+	// KeepsNothing, if not nil, is a function that lets no argument escape. It may
+	// come from a package that is not imported yet, and so has no fact.
+	KeepsNothing *types.Func
+	// Edit, if not nil, may change the IR.
+	Edit func(*ir.Func)
+}
+
+// Try analyses a variant in place of one of the package's own functions, or of
+// an instance of one. It returns the stand-in, whose graphs can be asked for, or
+// nil if that fails. The real function's verdicts and the package's failures
+// stay as they are.
+func (a *Analysis) Try(fn *ir.Func, v Variant) *ir.Func {
+	defer a.forgetMissing(len(a.Lowered.Missing))
 	failures := len(a.Program.Failures)
-	variant := a.Lowered.Variant(fn, d)
-	if edit != nil && !variant.Failed {
-		edit(variant)
+	if v.KeepsNothing != nil {
+		if callee := a.Lowered.Func(v.KeepsNothing); callee.Failed {
+			a.assumeHarmless(callee, v.KeepsNothing.Signature().Params().Len())
+		}
+	}
+	variant := a.variant(fn, v.Declaration)
+	if variant.Load(); v.Edit != nil && !variant.Failed {
+		v.Edit(variant)
 	}
 	a.Program.Guard(variant, func() { a.inliner.Price(variant) })
-	graphs := a.GraphsOf(variant)
+	a.GraphsOf(variant)
 	if len(a.Program.Failures) > failures {
 		a.Program.Failures = a.Program.Failures[:failures]
 		return nil
 	}
-	return graphs
+	return variant
+}
+
+func (a *Analysis) assumeHarmless(fn *ir.Func, params int) {
+	fn.Failed, fn.Tags, fn.Inlining = false, make([]ir.Tag, params), ir.Inlining{Judged: true}
+}
+
+// variant lowers a declaration, and instantiates it if fn is an instance.
+func (a *Analysis) variant(fn *ir.Func, d lower.Declaration) *ir.Func {
+	if fn.Kind != ir.Instance {
+		return a.Lowered.Variant(fn, d)
+	}
+	return a.instances.Of(a.Lowered.Variant(fn.Origin, d), ir.Instance, fn.TypeArgs)
+}
+
+// forgetMissing drops the functions without summaries that only a question met.
+func (a *Analysis) forgetMissing(known int) { a.Lowered.Missing = a.Lowered.Missing[:known] }
+
+// Tags returns what a function does with its parameters, or nil if it is generic
+// or was not analysed.
+func (a *Analysis) Tags(obj *types.Func) []ir.Tag {
+	defer a.forgetMissing(len(a.Lowered.Missing))
+	fn := a.Lowered.Func(obj)
+	if fn.Generic != nil || fn.Failed {
+		return nil
+	}
+	a.Graph(fn)
+	return fn.Tags
 }
 
 // IfInlined returns the graphs that caller would have if callee were within the
@@ -40,18 +85,20 @@ func (a *Analysis) IfInlined(caller, callee *ir.Func) []*escape.Graph {
 	}
 	cheap := a.cheap[callee]
 	if cheap == nil {
-		if cheap = a.Lowered.Variant(template, calleeSource); callee.Kind == ir.Instance {
-			cheap = a.instances.Of(cheap, ir.Instance, callee.TypeArgs)
-		}
+		cheap = a.variant(callee, calleeSource)
 		a.Program.Guard(cheap, func() { a.inliner.Price(cheap) })
 		cheap.Inlining.Possible, cheap.Inlining.Cost = true, inline.Budget
 		a.cheap[callee] = cheap
 	}
-	return a.Try(caller, callerSource, func(variant *ir.Func) {
+	variant := a.Try(caller, Variant{Declaration: callerSource, Edit: func(variant *ir.Func) {
 		ir.WalkWithClosures(variant.Body, func(n *ir.Node) {
 			if n.Op == ir.FuncRef && n.Func == callee {
 				n.Func = cheap
 			}
 		})
-	})
+	}})
+	if variant == nil {
+		return nil
+	}
+	return a.GraphsOf(variant)
 }

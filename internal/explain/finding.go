@@ -21,6 +21,9 @@ type Finding struct {
 	Pos, End token.Pos // End may be NoPos
 	Rule     rule.Name
 	Message  string
+	// IfInlined is the message's last clause, if that only tells what more
+	// inlining would do. A better remedy may take its place.
+	IfInlined string
 }
 
 // IsVariable reports whether a site is a variable that the user declared.
@@ -152,8 +155,10 @@ func (f *finder) report(site escape.Site, pos token.Pos, subject string) {
 	}
 	if site.Node.Op == ir.Local && site.Node.Type.Size() == 0 {
 		finding.Message += "; that costs 0 B, as all empty values share one address"
-	} else if remark := inliningRemark(f.Analysis, finding); remark != "" {
-		finding.Message += "; " + remark
+	} else if remark, holds := inliningRemark(f.Analysis, finding); remark != "" {
+		if finding.Message += "; " + remark; !holds {
+			finding.IfInlined = remark
+		}
 	}
 	f.findings = append(f.findings, finding)
 }

@@ -10,11 +10,12 @@ import (
 	"example.com/govet-escape/internal/ir"
 )
 
-// inliningRemark tells how inlining bears on a finding, if it does.
-func inliningRemark(a *engine.Analysis, f Finding) string {
+// inliningRemark tells how inlining bears on a finding, if it does, and
+// whether that holds for the code as it is.
+func inliningRemark(a *engine.Analysis, f Finding) (remark string, holds bool) {
 	fn := f.Site.Func
 	if !f.Complete || fn.Parent != nil || isCopy(f.Site) {
-		return ""
+		return "", false
 	}
 	all := func(test func(escape.Step) bool) bool {
 		return !slices.ContainsFunc(f.Flows, func(flow escape.Flow) bool { return !test(flow.Last()) })
@@ -23,18 +24,18 @@ func inliningRemark(a *engine.Analysis, f Finding) string {
 		return last.Cause == ir.Returned && last.Into != nil && last.Into.Var.Owner == fn
 	}
 	if fn.Inlining.Possible && all(func(last escape.Step) bool { return returned(last) || callsParameter(last) }) {
-		return a.Name(fn) + " is inlinable, so its callers can keep it on the stack"
+		return a.Name(fn) + " is inlinable, so its callers can keep it on the stack", true
 	}
 	if overBudget(fn) && all(returned) {
-		return "callers could keep it on the stack if " + a.Name(fn) + " were inlined, but " + excess(fn)
+		return "callers could keep it on the stack if " + a.Name(fn) + " were inlined, but " + excess(fn), false
 	}
 	callee := f.Flows[0].Last().Callee
 	if callee != nil && overBudget(callee) && all(func(last escape.Step) bool { return last.Callee == callee && hidesTarget(last) }) {
 		if graphs := a.IfInlined(fn, callee); graphs != nil && staysIn(graphs, f.Site) {
-			return "it would stay on the stack if " + a.Name(callee) + " were inlined, but " + excess(callee)
+			return "it would stay on the stack if " + a.Name(callee) + " were inlined, but " + excess(callee), false
 		}
 	}
-	return ""
+	return "", false
 }
 
 // callsParameter reports whether a step is a dynamic call that a caller's

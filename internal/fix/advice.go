@@ -29,7 +29,7 @@ func (f *fixer) remark(v *cold.Verdict) string {
 	}
 	var lines []string
 	for _, place := range v.Places {
-		lines = append(lines, strconv.Itoa(f.Fset.Position(place).Line))
+		lines = append(lines, strconv.Itoa(f.line(place)))
 	}
 	lines = slices.Compact(lines)
 	paths := fmt.Sprintf("%s path needs that (line %s)", [...]string{cold.Normal: "a conditional", cold.Error: "an error", cold.Panic: "a panic"}[v.Kind], lines[0])

@@ -12,8 +12,10 @@
 package fix
 
 import (
+	"fmt"
 	"go/ast"
 	"go/token"
+	"go/types"
 	"slices"
 
 	"golang.org/x/tools/go/analysis"
@@ -48,11 +50,16 @@ func Remedies(a *engine.Analysis, read ReadFile, sites []escape.Site) []Remedy {
 	f := newFixer(a, read)
 	remedies := make([]Remedy, len(sites))
 	for i, s := range f.treat(sites) {
-		if remedies[i] = s.Remedy; s.Fix == nil {
-			remedies[i].Advice = f.advice(s)
-		}
+		remedies[i] = f.remedy(s)
 	}
 	return remedies
+}
+
+func (f *fixer) remedy(s *subject) Remedy {
+	if s.Fix == nil {
+		s.Advice = f.advice(s)
+	}
+	return s.Remedy
 }
 
 // A fixer works on one package.
@@ -61,11 +68,24 @@ type fixer struct {
 	paths *cold.Package
 	a     *engine.Analysis
 	read  ReadFile
+
+	// What is worked out on demand.
+	bodies        map[*ast.FuncDecl]*body
+	effects       map[*types.Func]effects
+	contents      map[*token.File][]byte
+	others        *otherFiles
+	constants     map[*types.Var]*proposal
+	globalUses    map[*types.Var][]*ast.Ident
+	constantMakes map[token.Pos]bool
+	strings       *types.Package
 }
 
 func newFixer(a *engine.Analysis, read ReadFile) *fixer {
 	source := checked.Source{Fset: a.Fset, Files: a.Files, Pkg: a.Pkg, Info: a.Info}
-	return &fixer{Source: source, paths: cold.New(source), a: a, read: read}
+	return &fixer{
+		Source: source, paths: cold.New(source), a: a, read: read,
+		bodies: map[*ast.FuncDecl]*body{}, effects: map[*types.Func]effects{}, contents: map[*token.File][]byte{}, constants: map[*types.Var]*proposal{},
+	}
 }
 
 // A subject is a site while its remedy is sought.
@@ -75,7 +95,17 @@ type subject struct {
 	pos      token.Pos
 	flows    []escape.Flow
 	complete bool
-	obstacle string // why the most promising rewrite is not safe
+	variable *variable // nil unless it is one that can be rewritten
+	obstacle string    // why the most promising rewrite is not safe
+	benefit  string    // of its fix
+}
+
+// refuse notes why a rewrite is not safe, unless a reason is known. It returns false.
+func (s *subject) refuse(format string, args ...any) bool {
+	if s.obstacle == "" {
+		s.obstacle = fmt.Sprintf(format, args...)
+	}
+	return false
 }
 
 // A function is a declared function while its sites are treated.
@@ -84,16 +114,32 @@ type function struct {
 	*cold.Func
 	top         *ir.Func
 	declaration lower.Declaration
+
+	declared map[scopedName]bool // by the fixes so far
+	escaping map[siteKey]bool    // before any rewrite
+	budget   int                 // the bytes of source that trials may still analyse
 }
+
+// Trials may analyse a function some number of times, or more if it is short.
+const (
+	maxTrials       = 8
+	extraTrialBytes = 64 << 10
+)
+
+func (fn *function) body() *body { return fn.bodyOf(fn.Tree.Decl) }
 
 func (f *fixer) treat(sites []escape.Site) []*subject {
 	subjects := make([]*subject, len(sites))
 	var tops []*ir.Func
 	byTop := map[*ir.Func][]*subject{}
+	byNode := make(map[*ir.Node]*subject, len(sites))
 	for i, site := range sites {
+		if subjects[i] = byNode[site.Node]; subjects[i] != nil {
+			continue
+		}
 		s := &subject{Site: site, pos: site.Pos().Token()}
 		s.flows, s.complete = site.Flows()
-		subjects[i] = s
+		subjects[i], byNode[site.Node] = s, s
 		if top := site.Func.Top(); s.isWrittenHere() {
 			if byTop[top] == nil {
 				tops = append(tops, top)
@@ -106,10 +152,11 @@ func (f *fixer) treat(sites []escape.Site) []*subject {
 		if top.Kind == ir.Instance {
 			declared = top.Origin
 		}
-		if d, ok := f.a.Lowered.Declaration(declared); ok {
-			fn := &function{fixer: f, Func: f.paths.Func(d.Decl), top: top, declaration: d}
-			// A closure that comes with an inlined body keeps its own positions.
+		if d, ok := f.a.Lowered.Declaration(declared); ok && d.Decl.Body != nil {
+			fn := &function{fixer: f, Func: f.paths.Func(d.Decl), top: top, declaration: d, declared: map[scopedName]bool{}}
+			// A closure that came with an inlined body is written elsewhere.
 			written := slices.DeleteFunc(byTop[top], func(s *subject) bool { return !checked.Holds(d.Decl, s.pos) })
+			fn.budget = maxTrials*int(d.Decl.End()-d.Decl.Pos()) + extraTrialBytes
 			f.a.Program.Guard(&ir.Func{Display: declared.Display, Pos: declared.Pos}, func() { fn.treat(written) })
 		}
 	}
@@ -127,7 +174,25 @@ func (s *subject) isWrittenHere() bool {
 
 func (fn *function) treat(subjects []*subject) {
 	for _, s := range subjects {
-		if s.Cold = fn.judge(s); s.Cold != nil {
+		s.Cold, s.variable = fn.judge(s), fn.variable(s)
+	}
+	// Where several would work, the first is best.
+	for _, propose := range []func(*subject) *proposal{
+		fn.indexLocally, fn.copyPart, fn.copyInBranch, fn.indexElement, fn.cloneString, fn.formatString, fn.makeConstant, fn.stackBuffer,
+	} {
+		var proposals []*proposal
+		for _, s := range subjects {
+			if s.Fix != nil {
+				continue
+			}
+			if p := propose(s); p != nil && fn.content(s.pos) != nil {
+				p.subject, proposals = s, append(proposals, p)
+			}
+		}
+		fn.try(proposals)
+	}
+	for _, s := range subjects {
+		if s.Cold != nil {
 			s.Remark = fn.remark(s.Cold)
 		}
 	}

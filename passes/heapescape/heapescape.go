@@ -13,6 +13,7 @@ import (
 	"example.com/govet-escape/internal/engine"
 	"example.com/govet-escape/internal/escape"
 	"example.com/govet-escape/internal/explain"
+	"example.com/govet-escape/internal/fix"
 	"example.com/govet-escape/internal/rule"
 )
 
@@ -102,10 +103,10 @@ func (c *checker) failPackage(problem string) {
 func (c *checker) reportEscapes() {
 	// An ignore may be there for a finding that only -all shows.
 	everySite := c.all || len(c.directives) > 0
-	for _, f := range explain.Findings(c.analysis, func(escape.Site) bool { return everySite }) {
+	for _, f := range fix.Findings(c.analysis, c.ReadFile, func(escape.Site) bool { return everySite }) {
 		switch {
 		case c.isGenerated(f.Pos):
-		case c.all || explain.IsVariable(f.Site):
+		case c.all || explain.IsVariable(f.Site) || f.Rule == rule.Avoidable:
 			c.reporter.Report(c.diagnostic(f))
 		default:
 			c.reporter.Ignored(f.Pos, f.Rule)
@@ -117,8 +118,14 @@ func (c *checker) isGenerated(pos token.Pos) bool {
 	return slices.ContainsFunc(c.generated, func(file *ast.File) bool { return file.FileStart <= pos && pos <= file.FileEnd })
 }
 
-func (c *checker) diagnostic(f explain.Finding) analysis.Diagnostic {
+func (c *checker) diagnostic(f fix.Finding) analysis.Diagnostic {
 	d := analysis.Diagnostic{Pos: f.Pos, End: f.End, Category: string(f.Rule), Message: f.Message}
+	if f.Fix != nil {
+		d.SuggestedFixes = []analysis.SuggestedFix{*f.Fix}
+	}
+	if len(f.Flows) == 0 {
+		return d
+	}
 	for _, step := range explain.Steps(c.analysis, f.Flows[0]) {
 		d.Related = append(d.Related, analysis.RelatedInformation{Pos: step.Pos, Message: step.Text})
 	}

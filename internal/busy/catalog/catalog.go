@@ -16,11 +16,12 @@ import (
 	"go/types"
 
 	"example.com/govet-escape/internal/busy/flow"
+	"example.com/govet-escape/internal/checked"
 )
 
 // A Catalog serves one package. It is not safe for concurrent use.
 type Catalog struct {
-	flow.Source
+	checked.Source
 	// Failures lists the functions that could not be analysed.
 	Failures []Failure
 
@@ -38,7 +39,7 @@ type Failure struct {
 }
 
 // New returns the catalog of a package.
-func New(source flow.Source, imports Imports) *Catalog {
+func New(source checked.Source, imports Imports) *Catalog {
 	c := &Catalog{
 		Source: source, imports: imports,
 		decls: map[*types.Func]*ast.FuncDecl{}, traits: map[*types.Func]Traits{},
@@ -66,9 +67,9 @@ func (c *Catalog) Protect(pos token.Pos, analyse func()) {
 	analyse()
 }
 
-// Build is [flow.Source.Build], and makes the function's callees available.
+// Build is [flow.Build], and makes the function's callees available.
 func (c *Catalog) Build(function ast.Node, located bool) *flow.Routine {
-	routine, callees := c.Source.Build(function, located)
+	routine, callees := flow.Build(c.Source, function, located)
 	for _, fn := range callees {
 		if c.decls[fn] != nil {
 			c.local[flow.KeyOf(fn)] = fn

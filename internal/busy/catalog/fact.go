@@ -15,6 +15,7 @@ import (
 
 	"example.com/govet-escape/internal/busy/effect"
 	"example.com/govet-escape/internal/busy/flow"
+	"example.com/govet-escape/internal/checked"
 )
 
 // Analyzer exports the package's fact. Its result serves [For].
@@ -39,8 +40,8 @@ func For(pass *analysis.Pass) *Catalog {
 	return c
 }
 
-func sourceOf(pass *analysis.Pass) flow.Source {
-	return flow.Source{Fset: pass.Fset, Files: pass.Files, Pkg: pass.Pkg, Info: pass.TypesInfo}
+func sourceOf(pass *analysis.Pass) checked.Source {
+	return checked.Source{Fset: pass.Fset, Files: pass.Files, Pkg: pass.Pkg, Info: pass.TypesInfo}
 }
 
 // A fact holds entries in the order of their keys.

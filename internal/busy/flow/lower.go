@@ -12,6 +12,7 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"example.com/govet-escape/internal/busy/effect"
+	"example.com/govet-escape/internal/checked"
 )
 
 const literalName = "a function literal"
@@ -21,7 +22,7 @@ const MaxConst = 1 << 56
 
 // A lowerer lowers one function and the literals in it.
 type lowerer struct {
-	source    Source
+	source    checked.Source
 	routines  map[*ssa.Function]*Routine
 	lastCases map[token.Pos]Flags
 	callees   []*types.Func

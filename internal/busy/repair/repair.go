@@ -17,12 +17,12 @@ import (
 
 	"example.com/govet-escape/internal/busy/cycle"
 	"example.com/govet-escape/internal/busy/effect"
-	"example.com/govet-escape/internal/busy/flow"
+	"example.com/govet-escape/internal/checked"
 )
 
 // A Loop is a for statement, or a label that a goto returns to.
 type Loop struct {
-	flow.Source
+	checked.Source
 	Host       ast.Node // the innermost function
 	For        *ast.ForStmt
 	Label      *ast.LabeledStmt // may be nil if For is not
@@ -36,11 +36,9 @@ func (l Loop) pos() token.Pos {
 	return l.Label.Pos()
 }
 
-func (l Loop) line(pos token.Pos) int { return l.Fset.PositionFor(pos, false).Line }
-
 // lineStart returns the first code or comment on the line of pos.
 func (l Loop) lineStart(pos token.Pos) token.Pos {
-	margin := l.Fset.File(pos).LineStart(l.line(pos))
+	margin := l.Fset.File(pos).LineStart(l.Line(pos))
 	visit := func(n ast.Node) bool {
 		if n == nil || n.End() <= margin || pos < n.Pos() {
 			return false
@@ -65,20 +63,10 @@ func (l Loop) indent(pos token.Pos) string {
 }
 
 func (l Loop) fix(message string, edits ...analysis.TextEdit) *analysis.SuggestedFix {
-	if l.Fset.PositionFor(l.pos(), false).Filename != l.Fset.Position(l.pos()).Filename {
+	if !l.Editable(l.pos()) {
 		return nil // cgo's translation, not the user's file
 	}
 	return &analysis.SuggestedFix{Message: message, TextEdits: edits}
-}
-
-func insert(pos token.Pos, text string) analysis.TextEdit { return replace(pos, pos, text) }
-
-func replace(from, to token.Pos, text string) analysis.TextEdit {
-	return analysis.TextEdit{Pos: from, End: to, NewText: []byte(text)}
-}
-
-func (l Loop) hasComment(from, to token.Pos) bool {
-	return slices.ContainsFunc(l.File(from).Comments, func(c *ast.CommentGroup) bool { return from < c.End() && c.Pos() < to })
 }
 
 // Gosched yields at the end of each waiting path.
@@ -97,16 +85,16 @@ func (l Loop) Gosched(cycles []*cycle.Cycle) *analysis.SuggestedFix {
 	}
 	slices.Sort(ends)
 	ends = slices.Compact(ends)
-	qualifier, edits := l.importRuntime(ends)
+	qualifier, edits := l.Import("runtime", "Gosched", ends, nil)
 	call := qualifier + "Gosched()\n"
 	for _, end := range ends {
 		switch {
 		case l.For == nil || end != l.For.Body.Rbrace:
-			edits = append(edits, insert(end, call+l.indent(end)))
-		case l.line(end) == l.line(lastCode(l.For.Body)):
-			edits = append(edits, insert(end, "\n\t"+l.indent(l.For.Pos())+call+l.indent(l.For.Pos())))
+			edits = append(edits, checked.Insert(end, call+l.indent(end)))
+		case l.Line(end) == l.Line(lastCode(l.For.Body)):
+			edits = append(edits, checked.Insert(end, "\n\t"+l.indent(l.For.Pos())+call+l.indent(l.For.Pos())))
 		default:
-			edits = append(edits, insert(end, "\t"+call+l.indent(end)))
+			edits = append(edits, checked.Insert(end, "\t"+call+l.indent(end)))
 		}
 	}
 	return l.fix("Call runtime.Gosched while waiting", edits...)
@@ -119,81 +107,19 @@ func lastCode(block *ast.BlockStmt) token.Pos {
 	return block.List[len(block.List)-1].End()
 }
 
-// importRuntime returns how to refer to package runtime at all the positions,
-// and the edit that imports it if need be.
-func (l Loop) importRuntime(at []token.Pos) (qualifier string, edits []analysis.TextEdit) {
-	file := l.File(at[0])
-	means := func(name string, want types.Object) bool {
-		return !slices.ContainsFunc(at, func(pos token.Pos) bool {
-			_, object := l.Info.Scopes[file].Innermost(pos).LookupParent(name, pos)
-			return object != want
-		})
-	}
-	for _, spec := range file.Imports {
-		if name := l.Info.PkgNameOf(spec); name != nil && name.Imported().Path() == "runtime" {
-			if name.Name() == "." && means("Gosched", name.Imported().Scope().Lookup("Gosched")) {
-				return "", nil
-			}
-			if means(name.Name(), name) {
-				return name.Name() + ".", nil
-			}
-		}
-	}
-	name, spec := "runtime", `"runtime"`
-	for i := 1; !means(name, nil); i++ {
-		if name = "goruntime"; i > 1 {
-			name += fmt.Sprint(i)
-		}
-		spec = name + ` "runtime"`
-	}
-	return name + ".", []analysis.TextEdit{l.addImport(file, spec)}
-}
-
-func (l Loop) addImport(file *ast.File, spec string) analysis.TextEdit {
-	first := file.Decls[0]
-	var doc *ast.CommentGroup
-	switch first := first.(type) {
-	case *ast.FuncDecl:
-		doc = first.Doc
-	case *ast.GenDecl:
-		doc = first.Doc
-		if first.Tok != token.IMPORT || !first.Lparen.IsValid() {
-			break
-		}
-		// Keep the standard library's paths in order.
-		for _, other := range first.Specs {
-			other := other.(*ast.ImportSpec)
-			if root, _, _ := strings.Cut(other.Path.Value, "/"); other.Doc == nil && other.Path.Value > `"runtime"` && !strings.Contains(root, ".") {
-				return insert(other.Pos(), spec+"\n\t")
-			}
-		}
-		if len(first.Specs) > 0 && l.line(first.Specs[len(first.Specs)-1].End()) == l.line(first.Rparen) {
-			return insert(first.Rparen, "; "+spec)
-		}
-		return insert(first.Rparen, "\t"+spec+"\n")
-	}
-	if doc != nil {
-		return insert(doc.Pos(), "import "+spec+"\n\n")
-	}
-	if decl, ok := first.(*ast.GenDecl); ok && decl.Tok == token.IMPORT {
-		return insert(first.Pos(), "import "+spec+"\n")
-	}
-	return insert(first.Pos(), "import "+spec+"\n\n")
-}
-
 // BlockForever replaces "for {}" with "select {}".
 func (l Loop) BlockForever() *analysis.SuggestedFix {
 	s := l.For
 	if s == nil || s.Init != nil || s.Cond != nil || s.Post != nil || len(s.Body.List) > 0 {
 		return nil
 	}
-	if l.hasComment(s.Pos(), s.End()) {
-		if l.hasComment(s.Pos(), s.Body.Lbrace) {
+	if l.HasComment(s.Pos(), s.End()) {
+		if l.HasComment(s.Pos(), s.Body.Lbrace) {
 			return nil
 		}
-		return l.fix("Block with select {}", replace(s.Pos(), s.Body.Lbrace, "select "))
+		return l.fix("Block with select {}", checked.Replace(s.Pos(), s.Body.Lbrace, "select "))
 	}
-	return l.fix("Block with select {}", replace(s.Pos(), s.End(), "select {}"))
+	return l.fix("Block with select {}", checked.Replace(s.Pos(), s.End(), "select {}"))
 }
 
 // RemoveDefault deletes an empty default case, if the select is all that the
@@ -230,7 +156,7 @@ func (l Loop) RemoveDefault(c *cycle.Cycle, step *cycle.Step) *analysis.Suggeste
 			}
 		}
 	}
-	return l.fix("Remove the default case", replace(from, to, ""))
+	return l.fix("Remove the default case", checked.Replace(from, to, ""))
 }
 
 func isPlainContinue(s ast.Stmt) bool {
@@ -264,13 +190,13 @@ func (l Loop) LabelBreak(c *cycle.Cycle, step *cycle.Step) *analysis.SuggestedFi
 	}
 	const message = "Make break leave the loop"
 	if l.Label != nil {
-		return l.fix(message, insert(leave.End(), " "+l.Label.Label.Name))
+		return l.fix(message, checked.Insert(leave.End(), " "+l.Label.Label.Name))
 	}
 	name, at, indent := l.freshLabel(), l.For.Pos(), l.indent(l.For.Pos())
 	if indent != "" && l.lineStart(at) == at {
 		at-- // a label stands one tab to the left
 	}
-	return l.fix(message, replace(at, l.For.Pos(), name+":\n"+indent), insert(leave.End(), " "+name))
+	return l.fix(message, checked.Replace(at, l.For.Pos(), name+":\n"+indent), checked.Insert(leave.End(), " "+name))
 }
 
 func (l Loop) canEnd() bool {

@@ -9,11 +9,11 @@ import (
 	"golang.org/x/tools/go/types/typeutil"
 
 	"example.com/govet-escape/internal/busy/effect"
-	"example.com/govet-escape/internal/busy/flow"
+	"example.com/govet-escape/internal/checked"
 )
 
 // New indexes a package, with or without its tests, in one walk.
-func New(source flow.Source, tests bool) *Index {
+func New(source checked.Source, tests bool) *Index {
 	x := &Index{
 		source: source, writes: map[token.Pos][]site{}, parents: map[token.Pos]token.Pos{},
 		channels: map[token.Pos]*Channel{}, launched: map[token.Pos]bool{}, initialised: map[token.Pos]bool{},

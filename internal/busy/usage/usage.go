@@ -13,12 +13,12 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/govet-escape/internal/busy/flow"
+	"example.com/govet-escape/internal/checked"
 )
 
 // An Index describes one package.
 type Index struct {
-	source      flow.Source
+	source      checked.Source
 	writes      map[token.Pos][]site
 	parents     map[token.Pos]token.Pos   // union-find over channel variables
 	channels    map[token.Pos]*Channel    // by class

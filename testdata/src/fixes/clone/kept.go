@@ -1,0 +1,53 @@
+package clone
+
+import (
+	"errors"
+	"unsafe"
+)
+
+var Seen string
+
+func AlsoKept(field []byte) error {
+	word := string(field)
+	if word == "" {
+		return errors.New(word)
+	}
+	Seen = word
+	return nil
+}
+
+// A long string would be allocated twice on a path that may be common.
+func Conditional(field []byte, keep bool) int {
+	word := string(field)
+	if keep {
+		Seen = word
+	}
+	return len(word)
+}
+
+func MadeOnErrorPath(field []byte, err error) error {
+	if err != nil {
+		word := string(field)
+		if word != "" {
+			return errors.New(word)
+		}
+	}
+	return nil
+}
+
+func Unsafe(field []byte) (*byte, error) {
+	word := string(field)
+	if len(word) > 3 {
+		return nil, errors.New(word)
+	}
+	println(unsafe.StringData(word))
+	return nil, nil
+}
+
+func NeverFits(name string) (int, error) {
+	key := "a prefix that is longer than the buffer on the stack: " + name
+	if name == "" {
+		return 0, errors.New(key)
+	}
+	return len(key), nil
+}

@@ -1,0 +1,3 @@
+package clone
+
+var strings = []string{"on", "off"}

@@ -1,0 +1,3 @@
+package constant
+
+func init() { inTest = 1 }

@@ -1,0 +1,5 @@
+//go:build special
+
+package constant
+
+func init() { inOtherBuild = 1 }
