@@ -45,7 +45,7 @@ func parseComment(text string) *Directive {
 		return nil
 	}
 	meant, ok := nearest(word, kinds())
-	if !ok || spaced && !(known && fitsArguments(kind, arguments)) {
+	if !ok || spaced && (!known || !fitsArguments(kind, arguments)) {
 		return nil
 	}
 	return invalid("this comment has no effect: a directive is written exactly //escape:%s, with no space", meant)

@@ -235,7 +235,7 @@ func (fn *function) placeOf(step escape.Step) token.Pos {
 	if step.At == nil {
 		return token.NoPos
 	}
-	if pos := fn.a.Program.Outermost(step.At.Pos).Token(); checked.Holds(fn.Tree.Decl.Body, pos) {
+	if pos := fn.a.Program.Outermost(step.At.Pos).Token(); checked.Holds(fn.Decl.Body, pos) {
 		return pos
 	}
 	return token.NoPos
@@ -249,5 +249,5 @@ func (fn *function) hostOf(pos token.Pos) ast.Node {
 			return c.Node()
 		}
 	}
-	return fn.Tree.Decl
+	return fn.Decl
 }

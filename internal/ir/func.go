@@ -56,7 +56,7 @@ type Pragmas uint8
 
 // The pragmas.
 const (
-	NoInline Pragmas = 1 << iota // go:noinline, or another directive that implies it
+	NoInline Pragmas = 1 << iota // the noinline directive, or another that implies it
 	NoEscape
 	UintptrKeepAlive
 	UintptrEscapes

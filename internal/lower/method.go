@@ -142,7 +142,7 @@ func (b *builder) methodExpr(e *ast.SelectorExpr, selection *types.Selection, ty
 	_, viaPointer := types.Unalias(t).(*types.Pointer)
 	adjusted := len(path) > 1 || !types.IsInterface(t) && viaPointer != hasPointerReceiver(selection.Obj().(*types.Func))
 	switch {
-	case m.dynamic, m.exact != nil && !(adjusted && b.typ(selection.Recv()).Open):
+	case m.dynamic, m.exact != nil && (!adjusted || !b.typ(selection.Recv()).Open):
 		n := b.Ref(b.posOf(e), m.exact, true)
 		n.Type = typ
 		if adjusted { // the compiler calls a wrapper, but uses the method's tags

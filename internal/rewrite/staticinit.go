@@ -182,7 +182,7 @@ func (s *substitution) node(n *ir.Node) *ir.Node {
 	switch {
 	case n.Op == ir.ConvertNumber && fresh.X.Op == ir.Const:
 		from := fresh.X.Type
-		s.failed = s.failed || !(from.IsInteger() && n.Type.IsInteger() || from.Underlying() == n.Type.Underlying())
+		s.failed = s.failed || ((!from.IsInteger() || !n.Type.IsInteger()) && from.Underlying() != n.Type.Underlying())
 		return s.MakeInt(ir.Const, n.Pos, n.Type, fresh.X.Int)
 	case n.Op == ir.Concat && !slices.ContainsFunc(fresh.List, func(n *ir.Node) bool { return n.Op != ir.Const }):
 		joined := s.NewNode(ir.Const, n.Pos, n.Type)

@@ -100,9 +100,10 @@ func (e evidence) resolve(pass *analysis.Pass) Target {
 	if t.GOARCH == "" {
 		t.GOARCH = withWordSize(cmp.Or(os.Getenv("GOARCH"), runtime.GOARCH), pass.TypesSizes)
 	}
-	if t.Release == 0 {
+	switch t.Release {
+	case 0:
 		t.Release = cmp.Or(release(os.Getenv("GOVERSION")), release(runtime.Version()), newestMarked)
-	} else if t.Release == newestMarked {
+	case newestMarked:
 		t.Release = max(t.Release, release(os.Getenv("GOVERSION")))
 	}
 	t.Release = max(t.Release, release(pass.Pkg.GoVersion()))
