@@ -34,7 +34,7 @@ func TestInstallFromAProxy(t *testing.T) {
 		"GOSUMDB=off", "GOMODCACHE="+t.TempDir(), "GOFLAGS=-modcacherw", "GOBIN="+bin, "GOTOOLCHAIN=local")
 
 	sh.run(goCommand, "install", command+"@"+version)
-	sh.run(goCommand, "get", "-tool", command+"@"+version)
+	sh.run(goCommand, "get", "-tool", command+"@latest")
 	installed := filepath.Join(bin, "govet-escape")
 	sh.wantIn(sh.run(installed, "version"), version)
 	for _, args := range [][]string{{installed}, {goCommand, "tool", "govet-escape"}} {

@@ -38,7 +38,7 @@ func TestPreCommit(t *testing.T) {
 
 	// In CI nothing is staged, and pre-commit names a range.
 	sh.run("git", "commit", "--no-verify", "--message=edit")
-	out, _ = sh.exits(1, "pre-commit", "run", "--from-ref=HEAD~2", "--to-ref=HEAD")
+	out, _ = sh.exits(1, "pre-commit", "run", "govet-escape", "--from-ref", "HEAD~2", "--to-ref", "HEAD")
 	sh.wantIn(out, "counted ")
 	sh.wantNotIn(out, ": kept ")
 }
