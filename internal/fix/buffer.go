@@ -174,7 +174,7 @@ func (fn *function) lowerBound(e ast.Expr) (least int64, signed, ok bool) {
 
 // runsOnce reports whether the function is one whose allocations nobody counts.
 func (fn *function) runsOnce() bool {
-	decl := fn.Tree.Decl
+	decl := fn.Decl
 	return decl.Recv == nil && (decl.Name.Name == "init" || decl.Name.Name == "main" && fn.Pkg.Name() == "main") || fn.InTest(decl.Pos())
 }
 

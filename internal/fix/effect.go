@@ -256,7 +256,7 @@ func (s *scan) mayPanic(c inspector.Cursor) bool {
 		return !s.isReceiver(n.X)
 	case *ast.SelectorExpr:
 		selection := s.Info.Selections[n]
-		return selection != nil && (indirections(selection) > 1 || indirections(selection) == 1 && !(is[*types.Pointer](selection.Recv()) && s.isReceiver(n.X)))
+		return selection != nil && (indirections(selection) > 1 || indirections(selection) == 1 && (!is[*types.Pointer](selection.Recv()) || !s.isReceiver(n.X)))
 	case *ast.IndexExpr:
 		switch t := s.Info.TypeOf(n.X).Underlying().(type) {
 		case *types.Map:

@@ -126,7 +126,7 @@ const (
 	extraTrialBytes = 64 << 10
 )
 
-func (fn *function) body() *body { return fn.bodyOf(fn.Tree.Decl) }
+func (fn *function) body() *body { return fn.bodyOf(fn.Decl) }
 
 func (f *fixer) treat(sites []escape.Site) []*subject {
 	subjects := make([]*subject, len(sites))

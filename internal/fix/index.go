@@ -69,7 +69,7 @@ func (fn *function) indexElement(s *subject) *proposal {
 		p.edits = append(p.edits, checked.Replace(key.End(), loop.Value.End(), ""))
 	}
 	// The array may now escape, once, unless an outer loop makes it anew.
-	p.allocating = []span{{fn.Tree.Decl.Pos(), loop.Pos()}}
+	p.allocating = []span{{fn.Decl.Pos(), loop.Pos()}}
 	return p
 }
 
@@ -105,12 +105,12 @@ func (fn *function) indexName(loop *ast.RangeStmt) string {
 func (fn *function) staysUnchanged(v *variable, at inspector.Cursor, elem types.Type, held bool) bool {
 	loop := at.Node().(*ast.RangeStmt)
 	body := at.ChildAt(edge.RangeStmt_Body, -1)
-	whole := scan{fixer: fn.fixer, body: fn.body(), limit: fn.Tree.Decl.End() + 1}
+	whole := scan{fixer: fn.fixer, body: fn.body(), limit: fn.Decl.End() + 1}
 	live := whole
 	if whole.visit(body); held {
 		// From the outermost statement around the loop to the end.
 		top := at
-		for top.Parent().Node() != fn.Tree.Decl.Body {
+		for top.Parent().Node() != fn.Decl.Body {
 			top = top.Parent()
 		}
 		for ok := true; ok; top, ok = top.NextSibling() {

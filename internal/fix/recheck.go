@@ -20,7 +20,7 @@ import (
 func (fn *function) recheck(text string, proposals []*proposal) (variant engine.Variant, ok bool) {
 	const header = "package p;"
 	fset := token.NewFileSet()
-	if gap := int(fn.Tree.Decl.Pos()) - len(header) - fset.Base(); gap > 0 {
+	if gap := int(fn.Decl.Pos()) - len(header) - fset.Base(); gap > 0 {
 		fset.AddFile("", -1, gap-1)
 	}
 	file, err := parser.ParseFile(fset, "", header+text, parser.SkipObjectResolution)

@@ -238,7 +238,7 @@ func (fn *function) isNeverNil(e ast.Expr) bool {
 		return fn.builtinOf(e) == "new"
 	case *ast.Ident:
 		v, ok := fn.Info.Uses[e].(*types.Var)
-		if !ok || !checked.Holds(fn.Tree.Decl.Body, v.Pos()) || !fn.isFixed(fn.body(), v) {
+		if !ok || !checked.Holds(fn.Decl.Body, v.Pos()) || !fn.isFixed(fn.body(), v) {
 			return false
 		}
 		value := definition(fn.Tree.At(v.Pos()))

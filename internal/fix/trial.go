@@ -52,7 +52,7 @@ func (fn *function) rewrite(proposals []*proposal) (r rewrite, ok bool) {
 	sortEdits(r.edits)
 	r.edits = slices.CompactFunc(r.edits, sameEdit)
 	var text strings.Builder
-	decl := fn.Tree.Decl
+	decl := fn.Decl
 	done := decl.Pos()
 	for _, edit := range r.edits {
 		if edit.Pos < done {
@@ -111,7 +111,7 @@ func (fn *function) try(proposals []*proposal) {
 	if len(proposals) == 0 || fn.budget <= 0 {
 		return
 	}
-	fn.budget -= int(fn.Tree.Decl.End() - fn.Tree.Decl.Pos())
+	fn.budget -= int(fn.Decl.End() - fn.Decl.Pos())
 	after, objection := fn.outcome(proposals)
 	if after == nil && len(proposals) > 1 {
 		fn.try(proposals[:len(proposals)/2])
