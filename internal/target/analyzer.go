@@ -11,37 +11,19 @@ import (
 	"golang.org/x/tools/go/analysis"
 )
 
-// Analyzer's result is the [Target] of the package.
-//
-// A host that knows the target states it before the first run:
-//
-//	target.Analyzer.Flags.Set(target.Flag, t.String())
-var Analyzer = newAnalyzer()
-
-// Flag is the name of the flag that states the target.
-const Flag = "is"
+// Analyzer's result is the [Target] of the package. A driver that has asked the
+// go command supplies that result itself, and need not run the analyzer.
+var Analyzer = &analysis.Analyzer{
+	Name:             "escapetarget",
+	Doc:              "find the platform and Go release that a package is built for",
+	FactTypes:        []analysis.Fact{new(evidence)},
+	ResultType:       reflect.TypeFor[Target](),
+	RunDespiteErrors: true,
+	Run:              func(pass *analysis.Pass) (any, error) { return gather(pass).resolve(pass), nil },
+}
 
 // Of returns the target of a pass that requires [Analyzer].
 func Of(pass *analysis.Pass) Target { return pass.ResultOf[Analyzer].(Target) }
-
-func newAnalyzer() *analysis.Analyzer {
-	var stated Target
-	a := &analysis.Analyzer{
-		Name:             "escapetarget",
-		Doc:              "find the platform and Go release that a package is built for",
-		FactTypes:        []analysis.Fact{new(evidence)},
-		ResultType:       reflect.TypeFor[Target](),
-		RunDespiteErrors: true,
-		Run: func(pass *analysis.Pass) (any, error) {
-			if stated.complete() {
-				return stated, nil
-			}
-			return gather(pass).resolve(pass), nil
-		},
-	}
-	a.Flags.Var(&stated, Flag, "the target, as `GOOS/GOARCH/GOVERSION`")
-	return a
-}
 
 // evidence is what a package and its imports show; other fields are zero.
 type evidence Target

@@ -3,7 +3,7 @@
 //
 // Hosts do not agree on a way to say so. The answer comes from the first of:
 //
-//  1. the analyzer's flag, set by a host that has asked the go command;
+//  1. the go command, if the host has asked it;
 //  2. constants of the standard library's internal packages, which every
 //     importer passes on in its package fact;
 //  3. $GOOS, $GOARCH and $GOVERSION, which go vet sets;
@@ -28,37 +28,14 @@ type Target struct {
 // New returns the target that `go env GOOS GOARCH GOVERSION` describes.
 func New(goos, goarch, goversion string) (Target, error) {
 	t := Target{goos, goarch, release(goversion)}
-	if !t.complete() {
+	if goos == "" || goarch == "" || t.Release == 0 {
 		return Target{}, fmt.Errorf("GOOS=%q, GOARCH=%q and GOVERSION=%q do not describe a Go target", goos, goarch, goversion)
 	}
 	return t, nil
 }
 
-// String returns the form that [Target.Set] accepts: linux/amd64/go1.26.
-// It is empty for the zero Target.
-func (t Target) String() string {
-	if t == (Target{}) {
-		return ""
-	}
-	return fmt.Sprintf("%s/%s/go1.%d", t.GOOS, t.GOARCH, t.Release)
-}
-
-// Set makes a *Target a flag.Value.
-func (t *Target) Set(text string) error {
-	if text == "" {
-		*t = Target{}
-		return nil
-	}
-	goos, rest, _ := strings.Cut(text, "/")
-	goarch, goversion, _ := strings.Cut(rest, "/")
-	parsed, err := New(goos, goarch, goversion)
-	if err == nil {
-		*t = parsed
-	}
-	return err
-}
-
-func (t Target) complete() bool { return t.GOOS != "" && t.GOARCH != "" && t.Release != 0 }
+// String returns a text such as linux/amd64/go1.26.
+func (t Target) String() string { return fmt.Sprintf("%s/%s/go1.%d", t.GOOS, t.GOARCH, t.Release) }
 
 // release returns the minor version in texts such as "go1.27rc1",
 // "go1.26.8 X:jsonv2" and "devel go1.28-abcdef", or 0.

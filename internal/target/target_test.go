@@ -23,10 +23,10 @@ func TestRelease(t *testing.T) {
 	}
 }
 
-func TestSetRejectsPartialTargets(t *testing.T) {
-	for _, text := range []string{"linux", "linux/amd64", "linux//go1.26", "linux/amd64/26"} {
-		if err := new(Target).Set(text); err == nil {
-			t.Errorf("Set(%q) succeeded", text)
+func TestNewRejectsPartialTargets(t *testing.T) {
+	for _, env := range [][3]string{{"", "amd64", "go1.26"}, {"linux", "", "go1.26"}, {"linux", "amd64", "26"}} {
+		if _, err := New(env[0], env[1], env[2]); err == nil {
+			t.Errorf("New(%q) succeeded", env)
 		}
 	}
 }
@@ -39,12 +39,11 @@ func TestAnalyzer(t *testing.T) {
 	}
 	current := release(string(goversion))
 	for _, test := range []struct {
-		name, source, env, flag string
-		want                    Target
+		name, source, env string
+		want              Target
 	}{
-		{"indirect import", `import _ "errors"`, "GOOS=wasip1 GOARCH=wasm", "", Target{"wasip1", "wasm", current}},
-		{"no import", "", "GOOS=linux GOARCH=386", "", Target{"linux", "386", current}},
-		{"stated", "", "", "plan9/arm/go1.31.2", Target{"plan9", "arm", 31}},
+		{"indirect import", `import _ "errors"`, "GOOS=wasip1 GOARCH=wasm", Target{"wasip1", "wasm", current}},
+		{"no import", "", "GOOS=linux GOARCH=386", Target{"linux", "386", current}},
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			t.Setenv("GOOS", "linux")
@@ -60,11 +59,7 @@ func TestAnalyzer(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			a := newAnalyzer()
-			if err := a.Flags.Set(Flag, test.flag); err != nil {
-				t.Fatal(err)
-			}
-			graph, err := checker.Analyze([]*analysis.Analyzer{a}, pkgs, nil)
+			graph, err := checker.Analyze([]*analysis.Analyzer{Analyzer}, pkgs, nil)
 			if err != nil {
 				t.Fatal(err)
 			}

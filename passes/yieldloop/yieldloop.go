@@ -4,7 +4,6 @@ import (
 	_ "embed"
 	"go/token"
 	"reflect"
-	"strings"
 	"sync"
 
 	"golang.org/x/tools/go/analysis"
@@ -33,7 +32,7 @@ func New(config Config) *analysis.Analyzer {
 	disabled := rule.NewSet(append(rule.Loops(), rule.Directive), names...)
 	a := &analysis.Analyzer{
 		Name:       "yieldloop",
-		Doc:        help(),
+		Doc:        rule.AnalyzerHelp("yieldloop", doc),
 		Requires:   []*analysis.Analyzer{catalog.Analyzer, target.Analyzer},
 		ResultType: reflect.TypeFor[*Result](),
 		Run:        func(pass *analysis.Pass) (any, error) { return run(pass, disabled), nil },
@@ -72,10 +71,3 @@ func (r *Result) Explain(file *token.File, line int) []Explanation {
 
 //go:embed doc.go
 var doc string
-
-// help returns the package comment from the analyzer's summary on.
-func help() string {
-	_, comment, _ := strings.Cut(doc, "// yieldloop: ")
-	comment, _, _ = strings.Cut(comment, "\npackage ")
-	return strings.NewReplacer("\r", "", "\n// ", "\n", "\n//", "\n").Replace(comment)
-}
