@@ -46,13 +46,20 @@ func (s Site) Message() string {
 }
 
 // Sites returns the sites of the root packages, sorted. A variable is one only
-// if its address is taken or it moves. Generic code has the sites of its
-// instances, if it belongs to the package that instantiates it.
+// if its address is taken or it moves. Generic code has the sites of the
+// instances that the root packages make of it.
 func Sites(ctx context.Context, r Request) ([]Site, *driver.Result, error) {
 	byPackage, result, err := Collect(ctx, r, sitesOf)
 	var sites []Site
 	for _, list := range byPackage {
-		sites = append(sites, list...)
+		for _, s := range list {
+			if _, isRoot := byPackage[s.home]; isRoot {
+				s.Pos, s.Package = Locate(result, engine.Position{Package: s.home, File: s.Pos.File, Line: s.Pos.Line, Column: s.Pos.Column}), s.home
+			} else if s.home != "" {
+				continue
+			}
+			sites = append(sites, s.Site)
+		}
 	}
 	slices.SortFunc(sites, func(a, b Site) int {
 		if order := a.Pos.Compare(b.Pos); order != 0 {
@@ -63,14 +70,21 @@ func Sites(ctx context.Context, r Request) ([]Site, *driver.Result, error) {
 	return slices.Compact(sites), result, err
 }
 
-func sitesOf(_ *driver.Package, a *engine.Analysis) (sites []Site) {
+// A compiledSite may be written in another package than the one that compiles it.
+type compiledSite struct {
+	Site
+	home string // that other package; Pos then has only the file's base name
+}
+
+func sitesOf(_ *driver.Package, a *engine.Analysis) (sites []compiledSite) {
 	for _, graph := range a.GraphsOf(a.Compiled()...) {
 		for _, site := range a.Ledger(graph).Sites() {
 			pos := a.Program.Outermost(site.At)
-			if pos.At <= 0 || site.At.At == 0 || !IsListed(site) {
+			if pos.At == 0 || site.At.At == 0 || !IsListed(site) {
 				continue
 			}
-			sites = append(sites, SiteOf(a, site))
+			place, _ := a.Program.Place(pos)
+			sites = append(sites, compiledSite{SiteOf(a, site), place.Package})
 		}
 	}
 	return sites

@@ -17,4 +17,15 @@
 // Allocations that the author asked for, such as &T{} and make, are reported
 // only with the -all flag. Generated files are left out. To accept a finding,
 // put "//escape:ignore RULE reason" on or above its line.
+//
+// Three directives turn an expectation into a contract:
+//
+//	//escape:noalloc         on a function: neither it nor its callees allocate
+//	//escape:stack           on a statement: what it declares or creates is on the stack
+//	//escape:noleak NAME...  on a function: these parameters move no argument to the heap
+//
+// Whatever may allocate breaks noalloc, and so does a call whose target is not
+// known. Paths that can only end in a panic are exempt, and so is a line with
+// "//escape:ignore noalloc reason", in any package. A directive that is misspelt
+// or misplaced, or whose code is not analysed, is a finding too.
 package heapescape
