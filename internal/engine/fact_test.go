@@ -17,7 +17,7 @@ import (
 	"example.com/govet-escape/internal/target"
 )
 
-// maxFactSize is about twice the largest fact in std, that of net/http.
+// maxFactSize is about half as much again as the largest fact in std, that of net/http.
 const maxFactSize = 128 << 10
 
 // A lookup that finds nothing is among the run's errors.

@@ -1,6 +1,9 @@
 package summary
 
-import "example.com/govet-escape/internal/ir"
+import (
+	"example.com/govet-escape/internal/ir"
+	"example.com/govet-escape/internal/layout"
+)
 
 // The bits that start a function's effects.
 const (
@@ -11,34 +14,60 @@ const (
 	allocatesToPanic
 )
 
-func (w *writer) effects(e ir.Effects) {
+func (e *encoder) effects(effects ir.Effects) {
 	var bits uint8
-	for i, set := range [...]bool{e.Known, e.Allocation != nil, e.Panics, e.Recovers, e.AllocatesToPanic} {
+	for i, set := range [...]bool{effects.Known, effects.Allocation != nil, effects.Panics, effects.Recovers, effects.AllocatesToPanic} {
 		if set {
 			bits |= 1 << i
 		}
 	}
-	if w.byte(bits); e.Allocation == nil {
-		w.uint(e.Calls)
+	if e.byte(bits); effects.Allocation == nil {
+		e.uint(effects.Calls)
 		return
 	}
-	w.string(e.Allocation.What)
-	w.length(len(e.Allocation.Chain))
-	for _, callee := range e.Allocation.Chain {
-		w.string(callee)
+	// Many functions come to the same few allocations, so the chain's end is shared.
+	chain, what := effects.Allocation.Chain, effects.Allocation.What
+	shared := chain[max(len(chain)-sharedCallees, 0):]
+	e.strings(chain[:len(chain)-len(shared)])
+	if !e.bool(len(shared) > 0) {
+		e.string(what)
+		return
+	}
+	e.ref(e.add(layout.Mix(layout.Hash("allocation", what), layout.Hash(shared...)), func(e *encoder) {
+		e.strings(shared)
+		e.string(what)
+	}))
+}
+
+const sharedCallees = 2
+
+func (w *writer) strings(list []string) {
+	w.length(len(list))
+	for _, s := range list {
+		w.string(s)
 	}
 }
 
-func (r *reader) effects() ir.Effects {
-	bits := r.byte()
+func (d *decoder) effects() ir.Effects {
+	bits := d.byte()
 	e := ir.Effects{Known: bits&effectsKnown != 0, Panics: bits&panics != 0, Recovers: bits&recovers != 0, AllocatesToPanic: bits&allocatesToPanic != 0}
 	if bits&allocates == 0 {
-		e.Calls = r.uint()
+		e.Calls = d.uint()
 		return e
 	}
-	e.Allocation = &ir.Allocation{What: r.string(), Chain: make([]string, r.length())}
-	for i := range e.Allocation.Chain {
-		e.Allocation.Chain[i] = r.string()
+	chain := d.strings(nil)
+	if d.bool() {
+		d = d.open(d.fact, d.ref())
+		chain = d.strings(chain)
 	}
+	e.Allocation = &ir.Allocation{Chain: chain, What: d.string()}
 	return e
+}
+
+// strings appends a list of strings to list.
+func (r *reader) strings(list []string) []string {
+	for range r.length() {
+		list = append(list, r.string())
+	}
+	return list
 }
