@@ -83,11 +83,11 @@ func (e *Entry) Price() string {
 		return ""
 	}
 	text := "It " + e.Cost.String()
-	if e.InLoop && e.Cost.Class != cost.Free {
-		text += ", inside a loop"
-	}
 	if e.Cold != "" {
 		return text + ". " + sentence(e.Cold)
+	}
+	if e.InLoop && e.Cost.Class != cost.Free {
+		text += ", inside a loop"
 	}
 	return text + "."
 }

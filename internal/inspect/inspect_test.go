@@ -23,7 +23,7 @@ func TestEveryCauseIsFollowedToItsEnd(t *testing.T) {
 	if err := s.Follow(t.Context()); err != nil {
 		t.Fatal(err)
 	}
-	temporary := regexp.MustCompile(`~[rp]\d|autotmp|\.dict|go\.shape`)
+	temporary := regexp.MustCompile(`~[rp]\d|autotmp|\B\.dict|go\.shape`)
 	lines, seen := map[string]int{}, map[*trail.Leak]bool{nil: true}
 	var check func(e *Entry, causes []*trail.Cause)
 	check = func(e *Entry, causes []*trail.Cause) {

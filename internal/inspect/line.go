@@ -25,7 +25,7 @@ import (
 )
 
 // ErrNothingThere is the error for a place that has no site and no loop.
-var ErrNothingThere = errors.New("nothing to explain: no allocation, variable or loop is there")
+var ErrNothingThere = errors.New("nothing to explain: no allocation, local variable or loop is there")
 
 // A Query asks about a line, or about what is nearest to a column of it.
 type Query struct {

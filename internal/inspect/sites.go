@@ -149,6 +149,8 @@ func (d *describer) describe(site cost.Site, kind Kind) *Entry {
 		e.Message = stays + "nothing that gets its address keeps it"
 	case kind == Plain:
 		e.Message = stays + "its address is never taken"
+	case !e.Variable:
+		e.Message = stays + "it never leaves the function"
 	default:
 		e.Message = stays + "its address never leaves the function"
 	}

@@ -50,6 +50,7 @@ type cause struct {
 type leak struct {
 	Causes []cause `json:"causes"`
 	Folded int     `json:"folded,omitempty"` // how many more it has
+	Foreign bool `json:"foreign,omitempty"` // it is in another module
 }
 
 type site struct {
@@ -178,7 +179,7 @@ func (e *encoder) leak(l *trail.Leak) leakID {
 	id, known := e.leaks[l]
 	if !known && len(l.Causes) > 0 {
 		shown := e.survey.Library.Shown(l)
-		encoded := leak{e.causes(shown), len(l.Causes) - len(shown)}
+		encoded := leak{e.causes(shown), len(l.Causes) - len(shown), !e.survey.Library.Unfolded(l.Package)}
 		id, e.Leaks = leakID(len(e.Leaks)), append(e.Leaks, encoded)
 		e.leaks[l] = id
 	}

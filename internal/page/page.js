@@ -128,7 +128,7 @@ function figureOf(item) {
   return item.size && !data.rows ? `${item.size.toLocaleString("en")} B` : "";
 }
 
-const labelOf = (site) => site.rule || { runtime: "no escape", callee: "call", stack: "stack" }[site.kind];
+const labelOf = (site) => site.rule || { runtime: "runtime", callee: "in callee", stack: "stack" }[site.kind];
 
 function choose(item) {
   chosen = item;
@@ -190,13 +190,22 @@ function calleeList(leak, budget) {
     return list;
   };
   const again = budget.drawn.has(leak);
-  if (!again && leak.causes.length <= Math.min(budget.steps, 10)) {
+  if (leak.foreign ? budget.opened : !again && leak.causes.length <= Math.min(budget.steps, 10)) {
     budget.drawn.add(leak);
     return draw(budget);
   }
-  const fold = element("details", "", element("summary", "more", again ? "as above" : `${count(leak.causes.length, "cause")} in there`));
-  fold.addEventListener("toggle", () => fold.append(draw({ steps: 20, drawn: new Set() })), { once: true });
+  const fold = element("details", "", element("summary", "more", leak.foreign ? endOf(leak) : again ? "as above" : `${count(leak.causes.length, "cause")} in there`));
+  fold.fill = () => fold.children.length > 1 || fold.append(draw({ steps: 20, drawn: new Set(), opened: leak.foreign }));
+  fold.ontoggle = fold.fill;
   return fold;
+}
+
+// endOf tells where the nearest cause in another module ends.
+function endOf(leak) {
+  const [cause] = leak.causes;
+  if (cause.callee) return endOf(data.leaks[cause.callee]);
+  const step = stepOf(cause.steps.at(-1));
+  return element("span", "", "in the end ", element("strong", "", step.text), ` (${shortPlaceOf(step)})`);
 }
 
 function stepButton(step, blame) {
@@ -302,6 +311,8 @@ function moveInList(distance) {
 }
 
 function moveInSteps(distance) {
+  const fold = $("detail").querySelector("[aria-current] + details");
+  if (fold && distance > 0) Object.assign(fold, { open: true }).fill();
   const steps = [...$("detail").querySelectorAll(".step")].filter((step) => !step.closest("details:not([open])"));
   const step = steps[steps.findIndex((step) => step.ariaCurrent) + distance];
   step?.focus();

@@ -118,13 +118,16 @@ func TestLargePackages(t *testing.T) {
 		t.Errorf("the list has %d items after scrolling", got)
 	}
 	b.choose("search", "go/types/api.go copy fmt.Sprintf")
+	b.expect("#detail summary", "in the end stored through a pointer, in p.arg")
+	b.press("n", "n") // which opens the fold
+	b.expect("#file", "fmt/print.go")
 	b.click(".step", "p.arg = arg")
 	b.expect("#file", "fmt/print.go (excerpts)")
 	b.expect(".here", "p.arg = arg")
 	b.checkQuiet()
 }
 
-// TestPicture makes docs/report.png:
+// TestPicture makes docs/report.png, and tells how long a page takes to open:
 //
 //	go test -tags slow -run Picture ./internal/page -page $PWD/report.html -png $PWD/docs/report.png
 func TestPicture(t *testing.T) {
@@ -132,9 +135,21 @@ func TestPicture(t *testing.T) {
 		t.Skip("no -page")
 	}
 	b := startBrowser(t)
+	b.call("Performance.enable", params{"timeDomain": "threadTicks"}, nil)
 	b.open(*pictured)
 	b.checkQuiet()
-	t.Log("ready after", b.eval("Math.round(performance.getEntriesByType('navigation')[0].domComplete)"), "ms")
+	var usage struct {
+		Metrics []struct {
+			Name  string
+			Value float64
+		}
+	}
+	b.call("Performance.getMetrics", params{}, &usage)
+	for _, metric := range usage.Metrics {
+		if metric.Name == "TaskDuration" {
+			t.Logf("the page took %.2f s of its thread's time", metric.Value)
+		}
+	}
 	var shot struct{ Data []byte }
 	b.call("Page.captureScreenshot", params{}, &shot)
 	check(t, os.WriteFile(*picture, shot.Data, 0o666))

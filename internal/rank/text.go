@@ -33,7 +33,12 @@ func (r *Ranking) WriteText(w io.Writer, options report.Options) error {
 			if site.Rule != "" {
 				text += " (" + site.Origin() + ")"
 			}
-			if add("%s%s", indent, text); site.Remedy != "" {
+			if add("%s%s", indent, text); site.Cold != "" {
+				add("%s%s", indent, site.Cold)
+			}
+			if site.Fix != "" {
+				add("%sremedy, which -fix applies: %s", indent, site.Remedy)
+			} else if site.Remedy != "" {
 				add("%sremedy: %s", indent, site.Remedy)
 			}
 		}
