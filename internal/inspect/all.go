@@ -68,7 +68,7 @@ func busyLoop(f finding.Finding) *Entry {
 		Subject: "busy loop", Message: f.Message, Rule: rule.Name(f.Rule), Remedy: remedyOf(rule.Name(f.Rule)),
 	}
 	if len(f.Fixes) > 0 {
-		e.Fix = f.Fixes[0].Message
+		e.offerFix(f.Fixes[0].Message)
 	}
 	for _, step := range f.Related {
 		e.Steps = append(e.Steps, stepAt(step.Pos, step.Message))

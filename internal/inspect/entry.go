@@ -52,7 +52,7 @@ type Entry struct {
 	Variable bool   // it is one that the user declared
 	Cold     string // a remark, if only cold paths need the allocation
 	Remedy   string
-	Fix      string // what -fix would do
+	Fixable  bool
 
 	// Frames is where a profile would show the allocation, innermost first. It is
 	// nil for what cannot allocate.
@@ -90,6 +90,12 @@ func (e *Entry) Price() string {
 		text += ", inside a loop"
 	}
 	return text + "."
+}
+
+// offerFix adds to the remedy what -fix would do, given in the imperative.
+func (e *Entry) offerFix(message string) {
+	e.Fixable = true
+	e.Remedy = strings.TrimSpace(e.Remedy + " Run govet-escape -fix to " + strings.ToLower(message[:1]) + message[1:] + ".")
 }
 
 // sentence turns a clause into a sentence.

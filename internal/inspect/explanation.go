@@ -32,7 +32,6 @@ func (s *Survey) Explanations(unfold bool) []report.Explanation {
 		add("Where it is inlined", "", copies)
 		add("Cost", e.Price(), nil)
 		add("Remedy", e.Remedy, nil)
-		add("With -fix", e.Fix, nil)
 		all = append(all, report.Explanation{Pos: e.Pos, Message: e.Message, Origin: e.Origin(), Sections: sections})
 	}
 	return all

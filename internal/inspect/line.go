@@ -217,7 +217,7 @@ func (l line) loops() (starting, around []*Entry) {
 			e.Kind, e.Remedy = BusyLoop, remedyOf(loop.Rule)
 		}
 		if len(loop.Fixes) > 0 {
-			e.Fix = loop.Fixes[0].Message
+			e.offerFix(loop.Fixes[0].Message)
 		}
 		for _, step := range loop.Steps {
 			e.Steps = append(e.Steps, stepAt(plain(l.Fset.Position(step.Pos)), step.Message))

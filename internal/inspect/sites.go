@@ -11,6 +11,7 @@ import (
 	"example.com/govet-escape/internal/explain"
 	"example.com/govet-escape/internal/fix"
 	"example.com/govet-escape/internal/ir"
+	"example.com/govet-escape/internal/rule"
 	"example.com/govet-escape/internal/survey"
 	"example.com/govet-escape/internal/trail"
 )
@@ -234,13 +235,15 @@ func (d *describer) advise(pkg *driver.Package, entries []*Entry) []*Entry {
 	}
 	for i, remedy := range fix.Remedies(d.Analysis, pkg.ReadFile, sites) {
 		e := costly[i]
-		if e.Cold = remedy.Remark; remedy.Advice != "" {
+		switch e.Cold = remedy.Remark; {
+		case remedy.Fix != nil:
+			if e.offerFix(remedy.Fix.Message); !e.Variable {
+				e.Rule = rule.Avoidable
+			}
+		case remedy.Advice != "":
 			e.Remedy = sentence(remedy.Advice)
-		} else if e.Rule != "" {
+		default:
 			e.Remedy = remedyOf(e.Rule)
-		}
-		if remedy.Fix != nil {
-			e.Fix = remedy.Fix.Message
 		}
 	}
 	return entries

@@ -48,9 +48,9 @@ type cause struct {
 }
 
 type leak struct {
-	Causes []cause `json:"causes"`
-	Folded int     `json:"folded,omitempty"` // how many more it has
-	Foreign bool `json:"foreign,omitempty"` // it is in another module
+	Causes  []cause `json:"causes"`
+	Folded  int     `json:"folded,omitempty"`  // how many more it has
+	Foreign bool    `json:"foreign,omitempty"` // it is in another module
 }
 
 type site struct {
@@ -67,7 +67,7 @@ type site struct {
 	Cold     bool   `json:"cold,omitempty"`
 	Price    textID `json:"price,omitempty"`
 	Remedy   textID `json:"remedy,omitempty"`
-	Fix      textID `json:"fix,omitempty"`
+	Fixable  bool   `json:"fix,omitempty"`
 	Heading  textID `json:"heading,omitempty"`
 
 	Causes []cause `json:"causes,omitempty"`
@@ -191,7 +191,7 @@ func (e *encoder) site(entry *inspect.Entry) site {
 		At: e.step(entry.Pos, entry.Message), Kind: e.text(kindName(entry.Kind)),
 		Package: e.text(entry.Package), Function: e.text(entry.Function), Subject: e.text(entry.Subject), Rule: e.text(string(entry.Rule)),
 		InLoop: entry.InLoop, Variable: entry.Variable, Cold: entry.Cold != "",
-		Price: e.text(entry.Price()), Remedy: e.text(entry.Remedy), Fix: e.text(entry.Fix), Heading: e.text(entry.Heading()),
+		Price: e.text(entry.Price()), Remedy: e.text(entry.Remedy), Fixable: entry.Fixable, Heading: e.text(entry.Heading()),
 	}
 	if entry.Cost != nil {
 		s.Class, s.Bytes = e.text(entry.Cost.Class.String()), entry.Cost.Bytes

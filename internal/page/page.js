@@ -24,7 +24,7 @@ const shortPlaceOf = (step) => placeOf(step).split("/").slice(-2).join("/");
 
 for (const site of data.sites) {
   site.at = stepOf(site.at);
-  for (const key of ["kind", "pkg", "fn", "subject", "rule", "cost", "price", "remedy", "fix", "heading"]) {
+  for (const key of ["kind", "pkg", "fn", "subject", "rule", "cost", "price", "remedy", "heading"]) {
     site[key] = data.texts[site[key] ?? 0];
   }
 }
@@ -161,7 +161,7 @@ function showDetail(item) {
 }
 
 function siteDetail(site) {
-  const facts = [["Cost", site.price], ["Remedy", site.remedy], ["With -fix", site.fix]].filter(([, text]) => text);
+  const facts = [["Cost", site.price], ["Remedy", site.remedy]].filter(([, text]) => text);
   return element("div", `site ${site.kind}`,
     element("div", "about",
       element("span", "tag", labelOf(site)),

@@ -36,9 +36,7 @@ func (r *Ranking) WriteText(w io.Writer, options report.Options) error {
 			if add("%s%s", indent, text); site.Cold != "" {
 				add("%s%s", indent, site.Cold)
 			}
-			if site.Fix != "" {
-				add("%sremedy, which -fix applies: %s", indent, site.Remedy)
-			} else if site.Remedy != "" {
+			if site.Remedy != "" {
 				add("%sremedy: %s", indent, site.Remedy)
 			}
 		}
