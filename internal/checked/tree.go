@@ -18,7 +18,8 @@ type Tree struct {
 
 // NewTree indexes a function that has a body.
 func NewTree(decl *ast.FuncDecl) *Tree {
-	file := &ast.File{Name: decl.Name, Decls: []ast.Decl{decl}}
+	// The inspector reserves memory by the file's extent, which starts at Package.
+	file := &ast.File{Package: decl.Pos(), Name: decl.Name, Decls: []ast.Decl{decl}}
 	root, _ := inspector.New([]*ast.File{file}).Root().FindNode(decl)
 	t := &Tree{Decl: decl, Root: root}
 	for c := range root.Preorder() {
