@@ -92,10 +92,10 @@ func (e *Entry) Price() string {
 	return text + "."
 }
 
-// offerFix adds to the remedy what -fix would do, given in the imperative.
+// offerFix adds to the remedy the title of a suggested fix.
 func (e *Entry) offerFix(message string) {
 	e.Fixable = true
-	e.Remedy = strings.TrimSpace(e.Remedy + " Run govet-escape -fix to " + strings.ToLower(message[:1]) + message[1:] + ".")
+	e.Remedy = strings.TrimSpace(e.Remedy + " Suggested fix, for -fix: " + strings.ToLower(message[:1]) + message[1:] + ".")
 }
 
 // sentence turns a clause into a sentence.
