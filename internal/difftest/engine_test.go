@@ -48,6 +48,8 @@ func TestEngineAgreesWithCompiler(t *testing.T) {
 						t.Fatal(err)
 					}
 					t.Log(small)
+				} else {
+					t.Log("seed", f.Program.Seed, f.Err, f.Disagreements[:min(2, len(f.Disagreements))])
 				}
 			}
 			t.Logf("%d of %d programs differ, with %d disagreements in %d claims", len(result.Failures), *programs, disagreements, result.Claims)
