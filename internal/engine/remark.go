@@ -45,6 +45,21 @@ func (p Position) Compare(q Position) int {
 // lastColumn is where the compiler stops counting, and prints no column.
 const lastColumn = 255
 
+// printedPosition is Position with the compiler's column.
+func (a *Analysis) printedPosition(pos ir.Pos) Position {
+	position := a.Position(pos)
+	// It stops before it applies a /*line*/ comment, which cgo's long lines have.
+	if physical := a.Fset.PositionFor(pos.Token(), false).Column; physical > lastColumn && physical != position.Column {
+		for at := pos.Token(); physical > lastColumn && a.Fset.Position(at-1).Column == position.Column-1; at-- {
+			physical, position.Column = physical-1, position.Column-1
+		}
+	}
+	if position.Column >= lastColumn {
+		position.Column = 0
+	}
+	return position
+}
+
 // Remarks returns what the compiler would print about the package, sorted.
 func (a *Analysis) Remarks() []Remark {
 	var remarks []Remark
@@ -52,11 +67,7 @@ func (a *Analysis) Remarks() []Remark {
 		if pos.At == 0 || a.Program.Outermost(pos).At == 0 {
 			return
 		}
-		position := a.Position(a.Program.Outermost(pos))
-		if position.Column >= lastColumn {
-			position.Column = 0
-		}
-		remarks = append(remarks, Remark{position, fmt.Sprintf(format, args...), verbose})
+		remarks = append(remarks, Remark{a.printedPosition(a.Program.Outermost(pos)), fmt.Sprintf(format, args...), verbose})
 	}
 	compiled := slices.Concat(a.Compiled(), a.wrappers())
 	for _, graph := range a.GraphsOf(compiled...) {

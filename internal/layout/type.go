@@ -40,7 +40,7 @@ const (
 	Map       // Parts: key, element
 	Struct    // Parts: fields; Label: hash of their names
 	Func      // Parts: parameters, then results
-	Interface // Parts: methods and embedded types; Label: 0 if it has no methods
+	Interface // Parts: methods; Label: 0 if it has no methods
 	Param     // Label: index among the type parameters in scope
 	Named     // Parts: type arguments; Label: hash of the qualified name
 	Shape     // Parts: the underlying type that it stands for

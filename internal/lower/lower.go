@@ -49,6 +49,7 @@ type Package struct {
 	funcs     map[*types.Func]*ir.Func
 	decls     map[*ir.Func]Declaration
 	globals   map[*types.Var]*ir.Node
+	numbers   map[*layout.Type]*ir.Node
 	blank     *ir.Node
 
 	boxed      map[*layout.Type]types.Type
@@ -75,6 +76,7 @@ func Lower(program *ir.Program, source Source, instances *generic.Instances, imp
 		funcs:      map[*types.Func]*ir.Func{},
 		decls:      map[*ir.Func]Declaration{},
 		globals:    map[*types.Var]*ir.Node{},
+		numbers:    map[*layout.Type]*ir.Node{},
 		blank:      program.NewNode(ir.Blank, ir.Pos{}, nil),
 		boxed:      map[*layout.Type]types.Type{},
 		methodSets: map[*layout.Type][]ir.MethodEntry{},

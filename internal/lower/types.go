@@ -159,15 +159,11 @@ func (m *typeMap) iface(t *types.Interface) *layout.Type {
 	for method := range t.Methods() {
 		label = layout.Mix(label, layout.Hash(method.Name()))
 	}
-	// Embedded interfaces stay whole, as their methods may mention t.
+	// A method's signature can lead back here: type I interface{ M() interface{ I } }
+	m.known[t] = m.table.Make(layout.Interface, label|1)
 	var parts []*layout.Type
-	for method := range t.ExplicitMethods() {
+	for method := range t.Methods() {
 		parts = append(parts, m.of(method.Type()))
-	}
-	for embedded := range t.EmbeddedTypes() {
-		if types.IsInterface(embedded) {
-			parts = append(parts, m.of(embedded))
-		}
 	}
 	return m.table.Make(layout.Interface, label|1, parts...)
 }

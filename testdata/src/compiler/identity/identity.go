@@ -1,0 +1,51 @@
+// Package identity has types that are the same though written differently, and
+// code that the compiler rewrites although it is dead.
+package identity
+
+type Getter interface{ Get() *int }
+
+func Respelled(g interface{ Getter }) interface{ Get() *int } { return g }
+
+func DeadReturn(p *int, each func(func() bool)) *int {
+	for range each {
+		if false {
+			return p
+		}
+	}
+	return p
+}
+
+type Counter int
+
+// The wrapper for *Counter copies the outer closure, but inlines nothing into it.
+func (Counter) Nested() func() {
+	return func() { func(*int) {}(nil) }
+}
+
+type Box[T any] struct{ V T }
+
+func (Box[T]) Nested() func() {
+	return func() { func(*int) {}(nil) }
+}
+
+var _ Box[int]
+
+type holder struct{ p **int }
+
+func same(h *holder) *holder { return h }
+
+var Substituted = same(&holder{new(*int)})
+
+func LengthOnly(table *[4]int) func() int {
+	return func() (n int) {
+		for i := range table {
+			n += i
+		}
+		return n
+	}
+}
+
+func UsedEarly() *int { return declaredLater[int]() }
+
+//go:noinline
+func declaredLater[T any]() *T { return new(T) }
