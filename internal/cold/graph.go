@@ -43,7 +43,7 @@ type Func struct {
 	*Package
 	*checked.Tree
 
-	exits  []token.Pos // of the jumps and the returns without an error, in order
+	exits  []token.Pos // of the jumps and the returns that succeed, in order
 	points []located   // by position
 	blocks map[*ssa.BasicBlock]*block
 }
@@ -56,7 +56,7 @@ func (p *Package) Func(decl *ast.FuncDecl) *Func {
 	f := &Func{Package: p, Tree: checked.NewTree(decl)}
 	p.funcs[decl] = f
 	for c := range f.Root.Preorder((*ast.ReturnStmt)(nil), (*ast.BranchStmt)(nil)) {
-		if _, returns := c.Node().(*ast.ReturnStmt); !returns || !f.returnsError(c) {
+		if ret, ok := c.Node().(*ast.ReturnStmt); !ok || !f.returnsError(c) && !f.givesUp(ret) {
 			f.exits = append(f.exits, c.Node().Pos())
 		}
 	}

@@ -2,6 +2,7 @@ package cold
 
 import (
 	"go/ast"
+	"go/constant"
 	"go/token"
 	"go/types"
 	"slices"
@@ -98,30 +99,47 @@ func followsFailure(b *ssa.BasicBlock) bool {
 	return ok && other.IsNil() && (test.Op == token.NEQ) == (from.Succs[0] == b)
 }
 
-func isError(t types.Type) bool { return types.Identical(t, types.Universe.Lookup("error").Type()) }
+// isError reports whether t is error, or a pointer or an interface that is one.
+func isError(t types.Type) bool {
+	switch t.Underlying().(type) {
+	case *types.Interface, *types.Pointer:
+		return types.Implements(t, types.Universe.Lookup("error").Type().Underlying().(*types.Interface))
+	}
+	return false
+}
 
-// returnsError reports whether a return statement plainly gives an error. One
-// that passes on a variable or a call's result may just as well give nil.
-func (f *Func) returnsError(c inspector.Cursor) bool {
-	ret, ok := c.Node().(*ast.ReturnStmt)
-	if !ok || len(ret.Results) == 0 {
+// givesUp reports whether a return statement ends in an ok that is false.
+func (f *Func) givesUp(ret *ast.ReturnStmt) bool {
+	if len(ret.Results) < 2 {
 		return false
 	}
-	var signature *types.Signature
-	for host := range c.Enclosing((*ast.FuncLit)(nil)) {
-		signature = f.Info.TypeOf(host.Node().(ast.Expr)).(*types.Signature)
-		break
+	value := f.Info.Types[ret.Results[len(ret.Results)-1]].Value
+	return value != nil && value.Kind() == constant.Bool && !constant.BoolVal(value)
+}
+
+// returnsError reports whether a return statement plainly gives an error, or
+// comes right after reporting one. One that passes on a variable or a call's
+// result may just as well give nil.
+func (f *Func) returnsError(c inspector.Cursor) bool {
+	ret, ok := c.Node().(*ast.ReturnStmt)
+	if !ok {
+		return false
 	}
-	if signature == nil {
-		signature = f.Info.Defs[f.Decl.Name].Type().(*types.Signature)
+	if previous, ok := c.PrevSibling(); ok {
+		if report, ok := previous.Node().(*ast.ExprStmt); ok && f.makesError(report.X) {
+			return true
+		}
 	}
-	results := signature.Results()
-	if results.Len() != len(ret.Results) || !isError(results.At(results.Len()-1).Type()) {
+	if len(ret.Results) == 0 {
 		return false
 	}
 	last := ast.Unparen(ret.Results[len(ret.Results)-1])
-	if tv := f.Info.Types[last]; tv.IsNil() || !types.IsInterface(tv.Type) {
-		return !tv.IsNil()
+	if f.makesError(last) {
+		return true
+	}
+	results := f.signatureAround(c).Results()
+	if results.Len() != len(ret.Results) || !isError(results.At(results.Len()-1).Type()) || f.Info.Types[last].IsNil() {
+		return false
 	}
 	switch last := last.(type) {
 	case *ast.Ident:
@@ -129,22 +147,47 @@ func (f *Func) returnsError(c inspector.Cursor) bool {
 	case *ast.SelectorExpr:
 		return checked.IsGlobal(f.Info.Uses[last.Sel])
 	case *ast.CallExpr:
-		callee, ok := typeutil.Callee(f.Info, last).(*types.Func)
-		return ok && makesError(callee)
+		return f.Info.Types[last.Fun].IsType()
+	case *ast.UnaryExpr:
+		return last.Op == token.AND
 	}
-	return false
+	_, literal := last.(*ast.CompositeLit)
+	return literal
 }
 
-// makesError goes by the name: errors.New, Errorf, syntaxError, fail. Err and
-// Error methods without operands only report what happened before.
-func makesError(fn *types.Func) bool {
-	if fn.Signature().Params().Len() == 0 {
+func (f *Func) signatureAround(c inspector.Cursor) *types.Signature {
+	for host := range c.Enclosing((*ast.FuncLit)(nil)) {
+		return f.Info.TypeOf(host.Node().(ast.Expr)).(*types.Signature)
+	}
+	return f.Info.Defs[f.Decl.Name].Type().(*types.Signature)
+}
+
+// makesError reports whether e is a call that makes or records an error, going
+// by its name: errors.New, Errorf, p.syntaxError, fail. One that only returns a
+// value, such as Err, Error or isError, tells what happened before.
+func (f *Func) makesError(e ast.Expr) bool {
+	call, ok := e.(*ast.CallExpr)
+	if !ok {
+		return false
+	}
+	fn, ok := typeutil.Callee(f.Info, call).(*types.Func)
+	if !ok || fn.Pkg() == nil {
+		return false
+	}
+	if results := fn.Signature().Results(); results.Len() > 0 {
+		_, isBasic := results.At(0).Type().Underlying().(*types.Basic)
+		if len(call.Args) == 0 || results.Len() == 1 && isBasic {
+			return false
+		}
+	}
+	// Given an error, it may return nil for nil, as many a wrapper does.
+	if len(call.Args) > 0 && isError(f.Info.TypeOf(call.Args[0])) {
 		return false
 	}
 	name := strings.ToLower(fn.Name())
-	return fn.Pkg().Name() == "errors" && name != "join" && name != "unwrap" ||
-		strings.Contains(name, "error") || strings.HasPrefix(name, "fail") ||
-		strings.HasPrefix(name, "err") || strings.HasSuffix(fn.Name(), "Err")
+	return fn.Pkg().Name() == "errors" && name == "new" || strings.HasPrefix(name, "fail") ||
+		slices.ContainsFunc([]string{"error", "errorf", "errf"}, func(end string) bool { return strings.HasSuffix(name, end) }) ||
+		strings.HasSuffix(fn.Name(), "Err") || strings.HasPrefix(name, "err")
 }
 
 // diverges reports whether a function is sure never to return, in every build.

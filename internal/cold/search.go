@@ -91,7 +91,7 @@ func Avoids(birth Point, places ...Point) (found bool) {
 }
 
 // MaySkip reports whether the syntax shows a way from birth around a place: the
-// place is in a branch, or a jump or a return without an error comes between.
+// place is in a branch, or a jump or a return that succeeds comes between.
 // It costs no SSA.
 func (f *Func) MaySkip(birth, place token.Pos) bool {
 	for c := range f.Tree.At(place).Enclosing() {

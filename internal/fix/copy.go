@@ -162,7 +162,7 @@ func (fn *function) copyInBranch(s *subject) *proposal {
 			continue
 		}
 		r, ok := fn.regionFor(s, v, u)
-		if !ok || len(regions) == maxCopies {
+		if !ok || len(regions) == maxCopies || !fn.MaySkip(s.pos, r.from) {
 			return nil
 		}
 		regions = append(slices.DeleteFunc(regions, func(inner region) bool { return r.holds(inner.from) }), r)

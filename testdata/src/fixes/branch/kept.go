@@ -186,3 +186,31 @@ func Inlined(n, a, b int) *int { // want `because Inlined would no longer be inl
 	}
 	return nil
 }
+
+// Failure need not be an error value.
+func NotOK(value int) (*Reading, bool) {
+	r := Reading{Value: value} // want `its address is returned[^→]* → return r itself`
+	if value < 0 {
+		return nil, false
+	}
+	return &r, true
+}
+
+func syntaxError() {}
+
+func Reported(value int) *Reading {
+	r := Reading{Value: value} // want `its address is returned[^→]* → return r itself`
+	if value < 0 {
+		syntaxError()
+		return nil
+	}
+	return &r
+}
+
+func ConcreteError(value int) (*Reading, *Fault) {
+	r := Reading{Value: value} // want `its address is returned[^→]* → return r itself`
+	if value < 0 {
+		return nil, &Fault{}
+	}
+	return &r, nil
+}
