@@ -45,7 +45,7 @@ type Func struct {
 
 	exits  []token.Pos // of the jumps and the returns that succeed, in order
 	points []located   // by position
-	blocks map[*ssa.BasicBlock]*block
+	built  bool
 }
 
 // Func returns the paths of a function that has a body.
@@ -102,6 +102,11 @@ type block struct {
 	next    []*block // none if it calls a function that never returns
 	kind    Kind
 	returns bool
+
+	order    int   // in reverse postorder, from 1
+	earliest int   // the lowest order that can be reached from it
+	succeeds bool  // a path through normal blocks leads to a return
+	mark     *byte // of the last search that saw it
 }
 
 type located struct {
@@ -110,10 +115,10 @@ type located struct {
 }
 
 func (f *Func) build() {
-	if f.blocks != nil {
+	if f.built {
 		return
 	}
-	f.blocks = map[*ssa.BasicBlock]*block{}
+	f.built = true
 	// Naive form keeps each variable's Alloc, and debug mode marks every use.
 	f.add(f.SSA(f.Decl, ssa.NaiveForm|ssa.GlobalDebug))
 	slices.SortStableFunc(f.points, func(x, y located) int { return cmp.Compare(x.pos, y.pos) })
@@ -123,7 +128,7 @@ func (f *Func) add(fn *ssa.Function) {
 	blocks := make([]block, len(fn.Blocks))
 	for i, source := range fn.Blocks {
 		b := &blocks[i]
-		b.BasicBlock, f.blocks[source] = source, b
+		b.BasicBlock = source
 		for _, next := range source.Succs {
 			b.next = append(b.next, &blocks[next.Index])
 		}
@@ -134,6 +139,7 @@ func (f *Func) add(fn *ssa.Function) {
 		}
 	}
 	f.classify(blocks)
+	rank(blocks)
 	for _, closure := range fn.AnonFuncs {
 		f.add(closure)
 	}

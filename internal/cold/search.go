@@ -1,6 +1,7 @@
 package cold
 
 import (
+	"cmp"
 	"go/ast"
 	"go/token"
 	"slices"
@@ -15,11 +16,52 @@ import (
 // maxBlocks bounds one search.
 const maxBlocks = 1500
 
+// rank sets what lets a search stop early.
+func rank(blocks []block) {
+	var postorder []*block
+	var descend func(*block)
+	descend = func(b *block) {
+		b.order = -1
+		for _, next := range b.Succs {
+			if blocks[next.Index].order == 0 {
+				descend(&blocks[next.Index])
+			}
+		}
+		postorder = append(postorder, b)
+	}
+	descend(&blocks[0])
+	slices.Reverse(postorder)
+	// spread calls mark on b, and on the predecessors of each block that it accepts.
+	var spread func(b *block, mark func(*block) bool)
+	spread = func(b *block, mark func(*block) bool) {
+		if mark(b) {
+			for _, source := range b.Preds {
+				spread(&blocks[source.Index], mark)
+			}
+		}
+	}
+	for i, b := range postorder {
+		b.order = i + 1
+		spread(b, func(source *block) bool {
+			first := source.earliest == 0
+			source.earliest = cmp.Or(source.earliest, b.order)
+			return first
+		})
+		if b.returns {
+			spread(b, func(source *block) bool {
+				first := !source.succeeds && source.kind == Normal
+				source.succeeds = source.kind == Normal
+				return first
+			})
+		}
+	}
+}
+
 // walk calls visit for each run of instructions that can follow start before
 // control gets to barrier. Visit tells whether to go on beyond the run. Walk
 // reports whether it saw them all.
 func walk(start, barrier Point, visit func(b *block, from, to int) bool) (complete bool) {
-	seen := map[*block]bool{}
+	mark, seen := new(byte), 0
 	for stack := []Point{{start.block, start.index + 1}}; len(stack) > 0; {
 		at := stack[len(stack)-1]
 		stack = stack[:len(stack)-1]
@@ -31,11 +73,11 @@ func walk(start, barrier Point, visit func(b *block, from, to int) bool) (comple
 			continue
 		}
 		for _, next := range at.block.next {
-			if !seen[next] {
-				seen[next], stack = true, append(stack, Point{next, 0})
+			if next.mark != mark {
+				next.mark, seen, stack = mark, seen+1, append(stack, Point{next, 0})
 			}
 		}
-		if len(seen) > maxBlocks {
+		if seen > maxBlocks {
 			return false
 		}
 	}
@@ -43,18 +85,26 @@ func walk(start, barrier Point, visit func(b *block, from, to int) bool) (comple
 }
 
 // A pointSet holds the indices of some points, by block.
-type pointSet map[*block][]int
+type pointSet struct {
+	indices map[*block][]int
+	latest  int // the highest order among the blocks
+}
 
 func setOf(points []Point) pointSet {
-	set := make(pointSet, len(points))
+	set := pointSet{indices: make(map[*block][]int, len(points))}
 	for _, p := range points {
-		set[p.block] = append(set[p.block], p.index)
+		if p.Valid() {
+			set.indices[p.block], set.latest = append(set.indices[p.block], p.index), max(set.latest, p.block.order)
+		}
 	}
 	return set
 }
 
+// isBehind reports whether no way leads from b to any of the points.
+func (s pointSet) isBehind(b *block) bool { return b.earliest > s.latest }
+
 func (s pointSet) find(b *block, from, to int) Point {
-	for _, index := range s[b] {
+	for _, index := range s.indices[b] {
 		if from <= index && index < to {
 			return Point{b, index}
 		}
@@ -71,7 +121,7 @@ func Follows(start, birth Point, targets ...Point) (target Point, found bool) {
 		if !target.Valid() {
 			target = set.find(b, from, to)
 		}
-		return !target.Valid()
+		return !target.Valid() && !set.isBehind(b)
 	})
 	return target, target.Valid() || !complete
 }
@@ -84,7 +134,7 @@ func Avoids(birth Point, places ...Point) (found bool) {
 		if found || b.kind != Normal || set.find(b, from, to).Valid() {
 			return false
 		}
-		found = b.returns || again.find(b, from, to).Valid()
+		found = b.returns || b.succeeds && set.isBehind(b) || again.find(b, from, to).Valid()
 		return !found
 	})
 	return found

@@ -218,7 +218,7 @@ func long(count int) map[string]string {
 
 func TestLongFunctionIsFixedAtOnce(t *testing.T) {
 	t.Parallel()
-	const count = 300
+	const count = 1000
 	fixes := 0
 	for _, f := range newModule(t, "1.26", long(count)).check() {
 		fixes += len(f.Fixes)
