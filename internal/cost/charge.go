@@ -114,7 +114,7 @@ func (a *auditor) unresolved(chain []string, what string) {
 // table vouches for.
 func (a *auditor) inCleanLibrary() bool {
 	for call := a.program.CallOf(a.at); call != nil; call = a.program.CallOf(call.Pos) {
-		if call.Callee.Foreign && behaviourOf(call.Callee) == clean {
+		if behaviourOf(call.Callee) == clean {
 			return true
 		}
 	}

@@ -1,6 +1,7 @@
 package cost
 
 import (
+	"go/token"
 	"slices"
 
 	"example.com/govet-escape/internal/escape"
@@ -13,6 +14,9 @@ func (b *body) appendCall(n *ir.Node, escapes, inLoop bool) Cost {
 	added := u.added(n)
 	if size == 0 || added == 0 {
 		return free("as it adds no bytes")
+	}
+	if u.removesElements(n) {
+		return free("as it only closes a gap")
 	}
 	old := u.extent(n.List[0])
 	length := old.length + added
@@ -32,6 +36,30 @@ func (b *body) appendCall(n *ir.Node, escapes, inLoop bool) Cost {
 		return Cost{Class: Always}
 	}
 	return provided("if the slice must grow")
+}
+
+// removesElements recognises append(s[:i], s[i+1:]...).
+func (u *usage) removesElements(n *ir.Node) bool {
+	head, tail := n.List[0], n.List[1]
+	if !n.Has(ir.Spread) || head.Op != ir.Slice || tail.Op != ir.Slice || !head.X.Type.Is(layout.Slice) || !samePlace(head.X, tail.X) {
+		return false
+	}
+	end, resume := head.List[1], tail.List[0]
+	if end == nil || resume == nil || head.List[0] != nil || head.List[2] != nil || tail.List[1] != nil {
+		return false
+	}
+	return resume.Op == ir.Binary && resume.Token() == token.ADD && samePlace(resume.X, end) && resume.Y.Op == ir.Const &&
+		u.bounds(resume.Y).within(unbounded-1) && end.Type.Is(layout.Int)
+}
+
+func samePlace(a, b *ir.Node) bool {
+	switch {
+	case a.Op != b.Op || len(a.Init)+len(b.Init) > 0:
+		return false
+	case a.Op == ir.Field, a.Op == ir.FieldOfPtr, a.Op == ir.Deref:
+		return a.Int == b.Int && samePlace(a.X, b.X)
+	}
+	return a == b // a variable has one node
 }
 
 // startsInBuffer reports whether the slice that n appends to is sure to get the

@@ -50,6 +50,7 @@ func behaviourOf(fn *ir.Func) behaviour {
 	case pkg == "runtime" && among("Gosched", "KeepAlive", "GOMAXPROCS", "NumCPU", "NumGoroutine", "NumCgoCall", "Version",
 		"LockOSThread", "UnlockOSThread", "Goexit", "GC", "ReadMemStats"),
 		pkg == "sync" && among("Pool.Put", "Cond.Wait", "Map.Load"),
+		pkg == "slices" && among("Delete"), // it checks its bounds, so its append only shrinks
 		pkg == "internal/abi" && among("EscapeNonString"),
 		pkg == "crypto/internal/constanttime" && among("boolToUint8"):
 		return clean

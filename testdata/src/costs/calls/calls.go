@@ -387,6 +387,7 @@ func Find(n int) {
 	Int = slices.IndexFunc(numbers, even) + sort.SearchInts(numbers, n)
 }
 func Bisect(n int)   { Int = sort.Search(100, func(i int) bool { return i > n }) }
+func Delete(n int)   { s := []int{1, 2, 3}; Int = len(slices.Compact(slices.Delete(s, 0, n%3))) }
 func Clone(n int)    { Ints = slices.Clone(numbers) }
 func CloneMap(n int) { Int = len(maps.Clone(ages)) }
 func Collect(n int)  { Ints = slices.Collect(lib.Digits) }

@@ -220,7 +220,9 @@ func AppendReturnsEarly(n int) {
 	}()
 	s = append(s, 2)
 	Int = s[0]
-} // allocates if the slice must grow; 2
+}                         // allocates if the slice must grow; 2
+func AppendRemoves(n int) { s := some; i := n % 3; Int = len(append(s[:i], s[i+1:]...)) }     // allocates nothing
+func AppendRepeats(n int) { s := some; i := min(n, 1); Int = len(append(s[:i], s[i-i:]...)) } // allocates if the slice must grow; 1
 func AppendPerLoop(n int) {
 	for i := range n {
 		var s []int
