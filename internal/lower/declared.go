@@ -1,7 +1,9 @@
 package lower
 
 import (
-	"go/types"
+	"go/ast"
+	"go/token"
+	"slices"
 
 	"example.com/govet-escape/internal/ir"
 	"example.com/govet-escape/internal/layout"
@@ -23,19 +25,27 @@ func (pkg *Package) Unchanged() []*ir.Func {
 // that its type declarations are written with, if they are closed.
 func (pkg *Package) DeclaredTypes() []*layout.Type {
 	var list []*layout.Type
-	scope := pkg.source.Pkg.Scope()
-	for _, name := range scope.Names() {
-		obj := scope.Lookup(name)
-		switch obj.(type) {
-		case *types.Var, *types.TypeName:
-			t := pkg.types.of(obj.Type())
-			if named, ok := obj.Type().(*types.Named); ok && named.Obj() == obj {
-				t = t.Underlying()
-			}
-			if !t.Open {
-				list = append(list, t)
+	for _, file := range pkg.source.Files {
+		for _, decl := range file.Decls {
+			if decl, ok := decl.(*ast.GenDecl); ok && (decl.Tok == token.VAR || decl.Tok == token.TYPE) {
+				for _, spec := range decl.Specs {
+					list = pkg.appendTypes(list, spec)
+				}
 			}
 		}
+	}
+	return slices.DeleteFunc(list, func(t *layout.Type) bool { return t.Open })
+}
+
+func (pkg *Package) appendTypes(list []*layout.Type, spec ast.Spec) []*layout.Type {
+	info := pkg.source.Info
+	switch spec := spec.(type) {
+	case *ast.ValueSpec:
+		for _, name := range spec.Names {
+			list = append(list, pkg.types.of(info.Defs[name].Type()))
+		}
+	case *ast.TypeSpec:
+		list = append(list, pkg.types.of(info.TypeOf(spec.Type)))
 	}
 	return list
 }
