@@ -16,6 +16,7 @@ package busy
 
 import (
 	"cmp"
+	"fmt"
 	"go/ast"
 	"go/token"
 	"slices"
@@ -122,8 +123,17 @@ func (c *Checker) functionAt(pos token.Pos) ast.Node {
 	return nil
 }
 
+// maxBranches bounds a function that gets SSA, whose construction can take time
+// quadratic in the number of branches.
+const maxBranches = 20000
+
 // search looks for cycles in the unit's suspect loops.
 func (u *unit) search() {
+	if u.branches > maxBranches {
+		cause := fmt.Sprintf("it has %d branches and the limit is %d; move its loops to a smaller function", u.branches, maxBranches)
+		u.Failures = append(u.Failures, catalog.Failure{Pos: u.function.Pos(), Cause: cause})
+		return
+	}
 	u.searchRoutine(u.Build(u.function, true))
 }
 

@@ -56,6 +56,9 @@ func (u *unit) explain(start, end token.Pos) []Explanation {
 			asked = append(asked, l)
 		}
 	}
+	if len(asked) == 0 {
+		return nil
+	}
 	u.sift()
 	suspects := map[*loop]bool{}
 	for _, l := range asked {

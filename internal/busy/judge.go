@@ -23,7 +23,7 @@ type wait struct {
 // judge names a cycle's kind, or tells why it is not a busy wait.
 func (u *unit) judge(l *loop, c *cycle.Cycle) (w wait, doubt string) {
 	var polls, unblocked []*cycle.Step
-	var incidental *cycle.Step
+	var incidental, request *cycle.Step
 	for _, step := range c.Steps {
 		switch {
 		case step.Kind >= cycle.Closed:
@@ -32,6 +32,8 @@ func (u *unit) judge(l *loop, c *cycle.Cycle) (w wait, doubt string) {
 			polls = append(polls, step)
 		case step.Kind == cycle.Incidental:
 			incidental = step
+		case step.Kind == cycle.Request:
+			request = step
 		}
 	}
 	w.Cycle = c
@@ -50,6 +52,8 @@ func (u *unit) judge(l *loop, c *cycle.Cycle) (w wait, doubt string) {
 		}
 	}
 	switch {
+	case request != nil && (w.rule != rule.DoneIgnored || len(polls) > 0 || len(signalsOf(others(w.on))) > 0):
+		return w, request.Subject + " may cause what the loop waits for"
 	case w.on != nil:
 		return w, ""
 	case incidental != nil:
@@ -92,7 +96,22 @@ func (u *unit) judgePolls(l *loop, c *cycle.Cycle, polls []*cycle.Step) (w wait,
 	case makesLoad(c, polls) && (u.InTest(l.pos) || c.Writes && locks && !slices.ContainsFunc(polls, awaited)):
 		return w, "a loop that exercises shared state until it is stopped is there to make load"
 	}
+	if w.rule != rule.LockSpin && w.rule != rule.PlainFlag && inDefault(l, w.on, polls) {
+		w.rule = rule.SelectDefault
+	}
 	return w, ""
+}
+
+// inDefault reports whether a step is in the default case of a select on the cycle.
+func inDefault(l *loop, step *cycle.Step, polls []*cycle.Step) bool {
+	for n := range ast.Preorder(l.node) {
+		choice, ok := n.(*ast.SelectStmt)
+		if ok && choice.Body.Pos() < step.Site && step.Site < choice.End() &&
+			slices.ContainsFunc(polls, func(s *cycle.Step) bool { return s.Kind == cycle.Default && s.Site == choice.Select }) {
+			return true
+		}
+	}
+	return false
 }
 
 // makesLoad reports whether a cycle does more than poll for the signal to stop.
@@ -128,6 +147,8 @@ func isQuit(c cycle.Channel) bool { return !c.Send && (c.Done || usage.NamedForQ
 func rank(step *cycle.Step) int {
 	const kinds = int(cycle.Closed)
 	switch awaited := awaited(step); {
+	case step.Deadline:
+		return 0
 	case step.Kind == cycle.Default && !awaited:
 		return int(cycle.Clock)*2 - 1 // above only a plain read
 	case awaited, step.Kind == cycle.Contended:
@@ -191,7 +212,7 @@ func (u *unit) judgeClosed(l *loop, step *cycle.Step, polls []*cycle.Step) (name
 		}
 		watched = append(watched, signalsOf(poll.Channels)...)
 	}
-	siblings := slices.Concat(watched, signalsOf(slices.Delete(slices.Clone(step.Channels), step.Chosen, step.Chosen+1)))
+	siblings := slices.Concat(watched, signalsOf(others(step)))
 
 	name = rule.ClosedChan
 	if channel.Done || use.Done || !use.Sent && (isQuit(channel) || channel.Signal && !step.Decides) {
@@ -204,6 +225,8 @@ func (u *unit) judgeClosed(l *loop, step *cycle.Step, polls []*cycle.Step) (name
 	switch {
 	case channel.Fetched && index.Replaced(channel.Var):
 		return "", channel.Name + " is replaced, and the loop reads it afresh"
+	case slices.ContainsFunc(others(step), func(c cycle.Channel) bool { return c.Ends && index.ClosedWith(channel.Var, c.Var) }):
+		return "", ending
 	case channel.Done || use.Done:
 		if index.CancelledWith(watched) {
 			return "", ending
@@ -213,6 +236,9 @@ func (u *unit) judgeClosed(l *loop, step *cycle.Step, polls []*cycle.Step) (name
 			return "", ending
 		}
 	case use.Closed():
+		if u.InTest(l.pos) && !use.ClosedIn(u.function) || use.Foreign && step.Drains && name == rule.ClosedChan {
+			return "", "the channel that is closed elsewhere need not be this " + channel.Name
+		}
 		if !index.ClosedDuring(channel.Var, l, l.hostID(), siblings) {
 			return "", ending
 		}
@@ -220,11 +246,19 @@ func (u *unit) judgeClosed(l *loop, step *cycle.Step, polls []*cycle.Step) (name
 			return "", "the loop tests shared state, which may record that " + channel.Name + " is closed"
 		}
 	case step.Decides && (use.Foreign || !use.Made):
+		if channel.Fetched && slices.ContainsFunc(polls, func(s *cycle.Step) bool { return s.Exit && s.Var.IsValid() && usage.NamedForQuitting(s.Subject) }) {
+			return "", ending // whoever sets the flag may end the subscription
+		}
 	case channel.Signal && isQuit(channel) && !use.Sent && !use.Made && len(polls) == 0 && channel.Var.IsValid():
 	default:
 		return "", "nothing shows that " + channel.Name + " is ever closed"
 	}
 	return name, ""
+}
+
+// others returns the rest of the channels in the select of a Closed step.
+func others(step *cycle.Step) []cycle.Channel {
+	return slices.Delete(slices.Clone(step.Channels), step.Chosen, step.Chosen+1)
 }
 
 // signalsOf returns the variables of the channels that may tell a loop to end.

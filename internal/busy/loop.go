@@ -20,6 +20,7 @@ type unit struct {
 	function ast.Node
 	loops    []*loop             // in the order of their starts
 	driven   map[token.Pos]*loop // those that another function runs, by "for" or "("
+	branches int                 // if statements, cases, loops, && and ||
 	claimed  map[*loop]bool      // bare loops that have been matched with SSA
 }
 
@@ -94,6 +95,9 @@ func (v *collector) addDriven(key token.Pos, l *loop) {
 
 // Visit implements ast.Visitor.
 func (v *collector) Visit(n ast.Node) ast.Visitor {
+	if isBranch(n) {
+		v.branches++
+	}
 	switch n := n.(type) {
 	case *ast.FuncDecl, *ast.FuncLit:
 		return &collector{unit: v.unit, host: n, labels: map[string]*loop{}}
@@ -134,6 +138,16 @@ func (v *collector) Visit(n ast.Node) ast.Visitor {
 		}
 	}
 	return v
+}
+
+func isBranch(n ast.Node) bool {
+	switch n := n.(type) {
+	case *ast.IfStmt, *ast.CaseClause, *ast.CommClause, *ast.ForStmt, *ast.RangeStmt:
+		return true
+	case *ast.BinaryExpr:
+		return n.Op == token.LAND || n.Op == token.LOR
+	}
+	return false
 }
 
 func (v *collector) noteLabels(list []ast.Stmt) {

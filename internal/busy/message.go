@@ -167,7 +167,7 @@ func describe(step *cycle.Step) string {
 		return "locks " + step.Subject + ", which blocks only while another goroutine holds it"
 	case cycle.ZeroSleep:
 		return "time.Sleep(0) returns at once"
-	case cycle.Incidental:
+	case cycle.Incidental, cycle.Request:
 		return "calls " + step.Subject + ", which does not wait for anything to change"
 	case cycle.Default:
 		return "takes the default case, as no channel is ready"
@@ -214,6 +214,9 @@ func (u *unit) fixes(l *loop, w wait) []analysis.SuggestedFix {
 	case rule.EmptyLoop:
 		fix = site.BlockForever()
 	case rule.SelectDefault:
+		if w.on.Kind != cycle.Default {
+			break // the default case has a test that must go on
+		}
 		if fix = site.LabelBreak(w.Cycle, w.on); fix == nil && len(l.waits) == 1 &&
 			!slices.ContainsFunc(w.on.Channels, func(c cycle.Channel) bool { return c.Fetched && u.usage().Replaced(c.Var) }) {
 			fix = site.RemoveDefault(w.Cycle, w.on)
@@ -222,8 +225,7 @@ func (u *unit) fixes(l *loop, w wait) []analysis.SuggestedFix {
 		fix = site.LabelBreak(w.Cycle, w.on)
 	case rule.ClosedChan:
 		// With another source of data, the others may be meant to go on.
-		others := slices.Delete(slices.Clone(w.on.Channels), w.on.Chosen, w.on.Chosen+1)
-		if !slices.ContainsFunc(others, func(c cycle.Channel) bool { return !isQuit(c) }) {
+		if !slices.ContainsFunc(others(w.on), func(c cycle.Channel) bool { return !isQuit(c) }) {
 			fix = site.LabelBreak(w.Cycle, w.on)
 		}
 	}

@@ -32,7 +32,7 @@ type Catalog struct {
 	routines map[flow.Key]*flow.Routine
 }
 
-// A Failure is a panic in the analysis of the function at Pos.
+// A Failure tells why the function at Pos could not be analysed.
 type Failure struct {
 	Pos   token.Pos
 	Cause string

@@ -201,14 +201,14 @@ func (s *scanner) call(call *ast.CallExpr) {
 	case *types.Func:
 		e := effect.Of(callee)
 		if e == effect.Unknown {
-			if traits := s.Of(callee); traits.Transparent {
+			e = effect.ByConvention(callee)
+			if traits := s.Of(callee); traits.Transparent && e != effect.Incidental {
 				s.Polls, s.Acts = s.Polls || traits.Polls, s.Acts || traits.Acts
 				s.Unknowns += min(traits.Unknowns, 1)
 				s.CallsValue = s.CallsValue || traits.CallsValue
 				s.addSwaps(traits.Swaps...)
 				return
 			}
-			e = effect.ByConvention(callee)
 		}
 		s.Polls = s.Polls || e.Polls()
 		if e == effect.CompareAndSwap || e == effect.Swap {

@@ -3,6 +3,7 @@ package cycle
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"example.com/govet-escape/internal/busy/effect"
 	"example.com/govet-escape/internal/busy/flow"
@@ -106,7 +107,11 @@ func (r *run) model(in *flow.Instr, t target) *term {
 		return err
 	case effect.NewTimer:
 		return r.symbol(opFresh, "a new timer", in.Var)
-	case effect.Read, effect.Accept:
+	case effect.NewClock:
+		timer := r.symbol(opFresh, "a new timer", in.Var)
+		r.store(r.intern(shape{op: opFieldAddr, a: timer, text: "C"}), r.symbol(opFresh, "a new timer", in.Var))
+		return timer
+	case effect.Read, effect.Stream, effect.Accept:
 		return r.fail(in, t)
 	case effect.Scanned:
 		if slices.ContainsFunc(r.Steps, func(s *Step) bool { return s.Kind == FailedRead && s.address == t.args[0] }) {
@@ -115,6 +120,10 @@ func (r *run) model(in *flow.Instr, t target) *term {
 	case effect.Incidental:
 		r.diverse = true
 		r.step(Incidental, t.name)
+		return r.number(0)
+	case effect.Request:
+		r.diverse = true
+		r.step(Request, t.name)
 		return r.number(0)
 	case effect.Sleep:
 		if d := t.args[0]; d.op == opConst && d.n <= 0 {
@@ -151,7 +160,10 @@ func (r *run) fail(in *flow.Instr, t target) *term {
 	}
 	step := r.step(kind, t.name)
 	step.Decides, step.address, r.failed = true, t.args[0], step
-	r.trace = append(r.trace, t.args[0].root())
+	step.repeatsAny = t.effect == effect.Stream
+	if source := t.args[0].root(); !strings.HasPrefix(t.name, "fmt.Scan") { // which reads os.Stdin into its arguments
+		r.trace = append(r.trace, source)
+	}
 	switch {
 	case r.polled(t.args[0]):
 		r.stop("the source is fetched anew for each attempt")
@@ -186,7 +198,15 @@ func (r *run) plausibleError(cond *term, truth bool) bool {
 	case subject.op == opErr:
 		return equal || r.assume(r.not(subject), true)
 	case subject.op == opFailure:
-		return equal && r.lasting[want.low]
+		if equal {
+			return r.sentinels[want.low]
+		}
+		// A stream's other errors last too, so leaving on io.EOF alone is not enough.
+		return r.failed.repeatsAny && len(want.except) == 1 && want.except[0] == flow.Sentinel("io.EOF").N
+	case equal && subject.op == opLoad && r.trip == 0:
+		// A stored failure that a callee passes on is not the one that its caller retries.
+		_, sentinel := r.sentinels[want.low]
+		return !sentinel || r.possible(r.not(subject), true)
 	}
 	return subject.op != opNewError
 }

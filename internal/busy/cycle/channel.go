@@ -1,6 +1,10 @@
 package cycle
 
-import "example.com/govet-escape/internal/busy/flow"
+import (
+	"slices"
+
+	"example.com/govet-escape/internal/busy/flow"
+)
 
 // isClosed returns the condition that a channel is closed. For a Done channel
 // that is the same as its context having an error.
@@ -19,7 +23,7 @@ func (r *run) describe(in *flow.Instr, channels []*term) []Channel {
 	all := make([]Channel, len(channels))
 	for i, c := range channels {
 		fetched := c.contains(func(part *term) bool { return r.reads[part] != nil })
-		all[i] = Channel{in.Arms[i], c.String(), c.variable, c.op == opDone, fetched}
+		all[i] = Channel{Arm: in.Arms[i], Name: c.String(), Var: c.variable, Done: c.op == opDone, Fetched: fetched, value: c}
 	}
 	return all
 }
@@ -33,6 +37,7 @@ func (r *run) receiveClosed(in *flow.Instr, channels []*term, chosen int) *term 
 	r.trace = append(r.trace, channel)
 	step := r.step(Closed, channel.String())
 	step.Var, step.Channels, step.Chosen, step.address = channel.variable, r.describe(in, channels), chosen, channel
+	step.Drains = in.Op == flow.Select && !in.Is(flow.Blocking) && len(channels) == 1
 	if channel.op != opDone && r.trip == 0 {
 		r.reads[closed] = step
 	}
@@ -100,4 +105,11 @@ func (r *run) idle(in *flow.Instr, channels []*term) {
 	step.Decides, step.Channels = true, r.describe(in, channels)
 	r.decisions++
 	r.useLocks()
+}
+
+// leave notes that the path has no way but out of the loop.
+func (r *run) leave() {
+	if i := slices.IndexFunc(r.Steps, func(s *Step) bool { return s.Kind == Closed }); i >= 0 && r.trip == 0 {
+		r.ending[r.Steps[i].address] = true
+	}
 }

@@ -50,20 +50,24 @@ type Step struct {
 	Subject string    // what is read or called, as source would spell it
 	Var     token.Pos // the declaration of the variable that is read
 	Pos     token.Pos // the nearest position in this package
+	Site    token.Pos // the position in the loop's own function
 	Via     string    // the function that the loop calls to get here
 
 	Decides   bool // a branch of the cycle depends on it
 	UnderLock bool // even if it is Plain, as nothing is seen to write it
 	Counts    bool // the cycle needs any number but zero
+	Deadline  bool // the cycle compares it with the clock
 	IsSet     bool // the cycle needs the variable to be true
 	Tested    bool // FailedRead, FailedAccept: a branch depends on the error
 	Exit      bool // that branch would otherwise leave the loop
 
 	Channels []Channel // Default: all of the select's; Closed: likewise
 	Chosen   int       // Closed: the index of the closed channel
+	Drains   bool      // Closed: the select has a default case and no other
 	Fallible bool      // Via returns an error
 
 	reused         bool // the loop keeps the value for further use
+	repeatsAny     bool // FailedRead: any error lasts
 	value, address *term
 	taken          *term // Contended: the constant that the swap would have stored
 	lock           *term // Guarded: the innermost lock held
@@ -76,6 +80,9 @@ type Channel struct {
 	Var     token.Pos
 	Done    bool // the result of a Done method
 	Fetched bool // it is read anew from shared memory on every trip
+	Ends    bool // the loop ends on receiving from it once it is closed
+
+	value *term
 }
 
 // A Kind classifies a step.
@@ -87,6 +94,7 @@ const (
 	Locked
 	ZeroSleep
 	Incidental
+	Request
 
 	Plain // a read with no synchronisation
 	Clock
@@ -124,18 +132,19 @@ const (
 // A search examines one loop.
 type search struct {
 	terms
-	env      Env
-	top      *scope
-	loop     int
-	distance map[int]int // from a block to the header, avoiding certain yields
-	budget   int
-	lasting  map[int64]bool // the constants of the errors that a read repeats
-	diverse  bool           // some path yields or makes progress
+	env       Env
+	top       *scope
+	loop      int
+	distance  map[int]int // from a block to the header, avoiding certain yields
+	budget    int
+	sentinels map[int64]bool // the constants of error variables; true if a read repeats the error
+	ending    map[*term]bool // see Channel.Ends
+	diverse   bool           // some path yields or makes progress
 	Result
 }
 
 func newSearch(env Env, code *flow.Routine) *search {
-	s := &search{terms: terms{interned: map[shape]*term{}}, env: env, lasting: map[int64]bool{}}
+	s := &search{terms: terms{interned: map[shape]*term{}}, env: env, sentinels: map[int64]bool{}, ending: map[*term]bool{}}
 	s.top = &scope{search: s, code: code}
 	return s
 }
@@ -193,6 +202,11 @@ func (s *search) explore(loop int) Result {
 	}
 	for _, c := range found {
 		c.Alone = !s.diverse
+		for _, step := range c.Steps {
+			for i, channel := range step.Channels {
+				step.Channels[i].Ends = s.ending[channel.value]
+			}
+		}
 		if doubt := s.env.Doubt(c); doubt != "" {
 			s.note(token.NoPos, doubt)
 		} else {

@@ -83,8 +83,10 @@ func isBrief(cond *term) bool {
 		cond = cond.a
 	}
 	return cond.op == opIsBelow && cond.a.op == opOffset && max(cond.a.n, -cond.a.n) <= briefSpin &&
-		cond.a.a.op == opDiff && cond.contains(func(part *term) bool { return part.op == opClock })
+		cond.a.a.op == opDiff && cond.contains(isClock)
 }
+
+func isClock(t *term) bool { return t.op == opClock }
 
 // isResult reports whether the cycle leaves at an address something other than
 // a constant, a tally or what it polls.

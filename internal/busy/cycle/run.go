@@ -130,14 +130,14 @@ func (r *run) suppose(cond *term, truth bool) {
 		return
 	}
 	r.trace = append(r.trace, cond)
-	r.require(r.assume(cond, truth) && r.plausibleError(cond, truth))
-	decided := false
+	r.require(r.plausibleError(cond, truth) && r.assume(cond, truth))
+	decided, timed := false, cond.contains(isClock)
 	cond.contains(func(part *term) bool {
 		if part.op == opFailure {
 			r.failed.Tested = true
 		}
 		if step := r.reads[part]; step != nil {
-			step.Decides = true
+			step.Decides, step.Deadline = true, timed && step.Kind != Clock
 			r.pending = append(r.pending, step)
 			decided = decided || step.Kind != Plain
 		}
@@ -256,6 +256,11 @@ func (r *run) branch(f *frame, b int, in *flow.Instr) int {
 	}
 	if own && len(options) == 2 && r.distance[succs[1]] < r.distance[succs[0]] {
 		slices.Reverse(options)
+	}
+	if own && len(options) == 0 && !slices.ContainsFunc(succs, func(next int) bool {
+		return r.possible(cond, next == succs[0]) && f.code.Inside(next, r.loop)
+	}) {
+		r.leave()
 	}
 	if !own && len(options) == 2 {
 		r.guesses++
@@ -379,7 +384,7 @@ func (r *run) bound(t, other *term, unsigned bool) {
 
 // step records a step, once.
 func (r *run) step(kind Kind, subject string) *Step {
-	step := &Step{Kind: kind, Subject: subject, Pos: r.pos}
+	step := &Step{Kind: kind, Subject: subject, Pos: r.pos, Site: r.current.Pos}
 	step.reused = r.current.Is(flow.Reused)
 	if len(r.stack) > 1 {
 		step.Via, step.Fallible = r.stack[1].code.Name, r.stack[1].call.Is(flow.Fallible)

@@ -48,8 +48,8 @@ func (s *scope) before(index int) *term {
 func (s *scope) define(in *flow.Instr) *term {
 	switch in.Op {
 	case flow.Const:
-		if in.Text != "" && effect.Lasts(in.Text) {
-			s.lasting[in.N] = true
+		if in.Text != "" && in.Text[0] != '"' {
+			s.sentinels[in.N] = effect.Lasts(in.Text)
 		}
 		return s.number(in.N)
 	case flow.Symbol:

@@ -5,6 +5,7 @@
 package effect
 
 import (
+	"cmp"
 	"go/types"
 	"slices"
 	"strings"
@@ -19,11 +20,12 @@ const (
 	Yield
 	Sleep      // yields unless the duration is at most zero
 	Incidental // counts as a yield, but cannot make up for a wait that has stopped blocking
+	Request    // as Incidental, and asks something else to stop
 
 	Nothing
 	Identity
 	Pure // the result depends on the arguments alone
-	Tidy // as Pure, and an empty string stays empty
+	Tidy // as Pure, and a zero value stays zero
 	Sum
 	Difference
 	Less
@@ -31,6 +33,7 @@ const (
 	Equal
 	NewError
 	NewTimer // returns a new channel that is never closed
+	NewClock // returns a new Timer or Ticker, with such a channel
 	Scanned  // what a bufio.Scanner has read
 	Store
 
@@ -51,6 +54,7 @@ const (
 	Done
 	Err
 	Read   // fails at once for good when the other side is finished
+	Stream // as Read, and repeats any error, not only the end of its input
 	Accept // fails at once for good only when this program closes it
 )
 
@@ -88,6 +92,8 @@ func Of(fn *types.Func) Effect {
 		return when(strings.HasPrefix(name, "Print"), Incidental)
 	case "log/slog":
 		return when(oneOf(strings.TrimSuffix(name, "Context"), "Debug", "Info", "Warn", "Error"), Incidental)
+	case "os":
+		return when(Receiver(fn) == "Process" && oneOf(name, "Kill", "Signal"), Request)
 	case "math":
 		return when(oneOf(name, "Float32bits", "Float32frombits", "Float64bits", "Float64frombits"), Identity)
 	case "strings":
@@ -97,7 +103,9 @@ func Of(fn *types.Func) Effect {
 	case "encoding/binary":
 		return when(oneOf(name, "Read", "ReadUvarint", "ReadVarint"), Read)
 	case "encoding/json", "encoding/gob", "encoding/xml":
-		return when(Receiver(fn) == "Decoder" && oneOf(name, "Decode", "Token"), Read)
+		if Receiver(fn) == "Decoder" && oneOf(name, "Decode", "Token") {
+			return cmp.Or(when(fn.Pkg().Name() == "gob", Read), Stream) // gob skips a bad message
+		}
 	case "bufio":
 		if Receiver(fn) == "Scanner" {
 			return when(name == "Scan", Read) | when(oneOf(name, "Text", "Bytes", "Err"), Scanned)
@@ -117,6 +125,8 @@ func ofSync(receiver, name string) Effect {
 	case "Mutex", "RWMutex", "Locker":
 		return when(oneOf(name, "Lock", "RLock"), Lock) | when(oneOf(name, "Unlock", "RUnlock"), Unlock) |
 			when(oneOf(name, "TryLock", "TryRLock"), TryLock)
+	case "Once":
+		return when(name == "Do", Request)
 	case "Map":
 		return when(name == "Load", MapLoad)
 	}
@@ -136,7 +146,9 @@ func ofTime(receiver, name string) Effect {
 		return Until
 	case ".After", ".Tick":
 		return NewTimer
-	case "Timer.Stop", "Ticker.Stop":
+	case ".NewTimer", ".NewTicker":
+		return NewClock
+	case "Timer.Stop", "Ticker.Stop", "Timer.Reset", "Ticker.Reset":
 		return Incidental
 	case "Time.Add":
 		return Sum
@@ -148,6 +160,8 @@ func ofTime(receiver, name string) Effect {
 		return Greater
 	case "Time.Equal":
 		return Equal
+	case "Duration.Seconds", "Duration.Milliseconds", "Duration.Microseconds":
+		return Tidy
 	case "Time.UnixNano", "Time.UTC", "Time.Local", "Duration.Nanoseconds":
 		return Identity
 	}
@@ -156,6 +170,9 @@ func ofTime(receiver, name string) Effect {
 
 // ByConvention returns the effect that a method's name and signature promise.
 func ByConvention(fn *types.Func) Effect {
+	if logs(fn) {
+		return Incidental
+	}
 	signature := fn.Signature()
 	results := signature.Results()
 	if signature.Recv() == nil || results.Len() == 0 || fn.Pkg() == nil || fn.Pkg().Name() == "rand" {
@@ -170,7 +187,12 @@ func ByConvention(fn *types.Func) Effect {
 		return when(getter && isNamed(last, "context", "Context"), Pure)
 	case "Read", "ReadByte", "ReadRune", "ReadLine", "ReadString", "ReadBytes", "ReadSlice",
 		"ReadMessage", "ReadJSON", "ReadFrame", "Recv", "RecvMsg":
-		return ofInput(signature, last, oneOf(Receiver(fn), "UDPConn", "IPConn"))
+		e := ofInput(signature, last, oneOf(Receiver(fn), "UDPConn", "IPConn"))
+		// A gRPC stream is finished after any error.
+		if method, _, _ := types.LookupFieldOrMethod(signature.Recv().Type(), true, nil, "RecvMsg"); e == Read && method != nil {
+			return Stream
+		}
+		return e
 	case "Accept", "AcceptTCP", "AcceptUnix":
 		if results.Len() == 2 {
 			return ofInput(signature, last, true)
@@ -181,6 +203,23 @@ func ByConvention(fn *types.Func) Effect {
 		}
 	}
 	return Unknown
+}
+
+// logs reports whether a function writes or builds an entry for a logger.
+func logs(fn *types.Func) bool {
+	if fn.Pkg() == nil {
+		return false
+	}
+	pkg, receiver := fn.Pkg().Name(), strings.ToLower(Receiver(fn))
+	if pkg != "zap" && !strings.HasPrefix(pkg, "log") && !strings.HasSuffix(pkg, "log") && !strings.HasSuffix(receiver, "logger") {
+		return false
+	}
+	if results := fn.Signature().Results(); results.Len() > 0 {
+		named := Named(results.At(0).Type())
+		return results.Len() == 1 && named != nil && !hasPrefix(fn.Name(), "Fatal", "Panic", "Next", "Read", "Wait") &&
+			oneOf(named.Name(), "Logger", "SugaredLogger", "Entry", "Event", "Field", "Attr", "Verbose")
+	}
+	return hasPrefix(fn.Name(), "Trace", "Debug", "Info", "Notice", "Warn", "Error", "Print", "Log", "Msg")
 }
 
 func ofInput(signature *types.Signature, last types.Type, endsLocally bool) Effect {
@@ -228,6 +267,11 @@ func Named(t types.Type) *types.TypeName {
 
 // IsError reports whether t is the type error.
 func IsError(t types.Type) bool { return types.Unalias(t) == types.Universe.Lookup("error").Type() }
+
+// IsCancel reports whether t is the type of a function that cancels a context.
+func IsCancel(t types.Type) bool {
+	return isNamed(t, "context", "CancelFunc") || isNamed(t, "context", "CancelCauseFunc")
+}
 
 // IsSignal reports whether t is a channel whose elements carry no data.
 func IsSignal(t types.Type) bool {

@@ -26,6 +26,9 @@ func (b *body) call(op Op, call *ssa.CallCommon) Instr {
 			b.name(&out, call.Method, false)
 		} else {
 			out.Flags = Dynamic
+			if effect.IsCancel(call.Value.Type()) {
+				out.Flags, out.Effect, out.Text = 0, effect.Request, "the context's cancel function"
+			}
 		}
 	}
 	results := call.Signature().Results()
@@ -79,7 +82,7 @@ func (b *body) name(in *Instr, fn *types.Func, static bool) {
 		return
 	}
 	in.Effect = effect.ByConvention(fn)
-	if static && fn.Pkg() != nil {
+	if static && fn.Pkg() != nil && in.Effect != effect.Incidental {
 		in.Callee = KeyOf(fn)
 		b.callees = append(b.callees, fn.Origin())
 	}

@@ -175,6 +175,9 @@ func lowerConst(value constant.Value) Instr {
 	return Instr{Op: Symbol, Text: value.ExactString()}
 }
 
+// Sentinel returns the constant that stands for an error variable, such as "io.EOF".
+func Sentinel(name string) Instr { return distinct(name, name) }
+
 // distinct returns a constant that is not zero and equals only itself.
 func distinct(text, identity string) Instr {
 	return Instr{Op: Const, N: 1<<40 + int64(crc32.ChecksumIEEE([]byte(identity))), Text: text}
@@ -330,8 +333,7 @@ func (b *body) unary(in *ssa.UnOp) Instr {
 		return out
 	case token.MUL:
 		if global, ok := in.X.(*ssa.Global); ok && effect.IsError(in.Type()) && isSentinel(global.Name()) {
-			name := global.Pkg.Pkg.Name() + "." + global.Name()
-			return distinct(name, name)
+			return Sentinel(global.Pkg.Pkg.Name() + "." + global.Name())
 		}
 		if _, ok := in.Type().Underlying().(*types.Signature); ok {
 			if fn := soleFunction(in.X); fn != nil {

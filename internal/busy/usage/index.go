@@ -269,7 +269,7 @@ func (w *indexer) call(call *ast.CallExpr) {
 			params = callee.Origin().Signature().Params()
 		}
 	case *types.Var:
-		if named := effect.Named(callee.Type()); named != nil && named.Name() == "CancelFunc" || NamedForQuitting(callee.Name()) {
+		if effect.IsCancel(callee.Type()) || NamedForQuitting(callee.Name()) {
 			w.cancels = append(w.cancels, w.site(call.Pos()))
 			w.in.signals = append(w.in.signals, signal{w.site(call.Pos()), Context})
 		}

@@ -67,6 +67,11 @@ type Channel struct {
 // Closed reports whether the package closes the channel.
 func (c *Channel) Closed() bool { return len(c.closes) > 0 }
 
+// ClosedIn reports whether some code closes the channel.
+func (c *Channel) ClosedIn(code ast.Node) bool {
+	return slices.ContainsFunc(c.closes, func(s site) bool { return code.Pos() <= s.pos && s.pos < code.End() })
+}
+
 // Channel describes the channel in a variable.
 func (x *Index) Channel(variable token.Pos) *Channel {
 	if c := x.channels[x.class(variable)]; c != nil && variable.IsValid() {
@@ -148,6 +153,15 @@ func (x *Index) closedDuring(channel token.Pos, loop ast.Node, host token.Pos, w
 	})
 	known[x.class(channel)] = during
 	return during
+}
+
+// ClosedWith reports whether a channel is closed, and never without the other.
+func (x *Index) ClosedWith(channel, other token.Pos) bool {
+	c := x.Channel(channel)
+	return c.Closed() && x.class(channel) != x.class(other) && !slices.ContainsFunc(c.closes, func(closing site) bool {
+		return !slices.ContainsFunc(x.Channel(other).closes, func(s site) bool { return s.in == closing.in && s.deferred == closing.deferred }) ||
+			!x.accompanied(closing, []token.Pos{other}, token.NoPos)
+	})
 }
 
 // CancelledWith reports whether some function cancels a context and signals one
