@@ -201,8 +201,13 @@ type env struct {
 	owner func(*cycle.Cycle) *loop
 }
 
-func (e *env) Mutable(variable token.Pos) bool { return e.usage().Mutable(variable) }
-func (e *env) Unqualify(name string) string    { return strings.TrimPrefix(name, e.Pkg.Name()+".") }
+func (e *env) Mutable(variable token.Pos) bool   { return e.usage().Mutable(variable) }
+func (e *env) Arguments(param token.Pos) []int64 { return e.usage().Arguments(param) }
+
+func (e *env) Unqualify(name string) string {
+	// cgo renames C's variables.
+	return strings.Replace(strings.TrimPrefix(name, e.Pkg.Name()+"."), "_Cvar_", "C.", 1)
+}
 
 func (e *env) Doubt(c *cycle.Cycle) string {
 	_, doubt := e.judge(e.owner(c), c)

@@ -42,7 +42,7 @@ func (u *unit) judge(l *loop, c *cycle.Cycle) (w wait, doubt string) {
 		if step.Kind == cycle.Closed {
 			name, doubt = u.judgeClosed(l, step, polls)
 		} else {
-			name, doubt = judgeFailure(step, polls)
+			name, doubt = u.judgeFailure(l, step, polls)
 		}
 		if doubt != "" {
 			return w, doubt
@@ -52,7 +52,7 @@ func (u *unit) judge(l *loop, c *cycle.Cycle) (w wait, doubt string) {
 		}
 	}
 	switch {
-	case request != nil && (w.rule != rule.DoneIgnored || len(polls) > 0 || len(signalsOf(others(w.on))) > 0):
+	case request != nil && (w.rule != rule.DoneIgnored || len(polls) > 0 || slices.ContainsFunc(others(w.on), isSignal)):
 		return w, request.Subject + " may cause what the loop waits for"
 	case w.on != nil:
 		return w, ""
@@ -86,7 +86,9 @@ func (u *unit) judgePolls(l *loop, c *cycle.Cycle, polls []*cycle.Step) (w wait,
 	w.rule = u.kindOf(l, w.on)
 	switch {
 	case w.rule == rule.PlainFlag && !c.Alone:
-		raced := slices.IndexFunc(polls, func(s *cycle.Step) bool { return s.Exit && u.usage().Raced(s.Var, l, l.hostID()) })
+		raced := slices.IndexFunc(polls, func(s *cycle.Step) bool {
+			return s.Exit && u.usage().Raced(s.Var, l, l.hostID()) || len(polls) == 1 && u.usage().Fed(s.Var, l, l.hostID())
+		})
 		if raced < 0 {
 			return w, "the loop tests ordinary variables that no other goroutine is seen to write"
 		}
@@ -96,22 +98,13 @@ func (u *unit) judgePolls(l *loop, c *cycle.Cycle, polls []*cycle.Step) (w wait,
 	case makesLoad(c, polls) && (u.InTest(l.pos) || c.Writes && locks && !slices.ContainsFunc(polls, awaited)):
 		return w, "a loop that exercises shared state until it is stopped is there to make load"
 	}
-	if w.rule != rule.LockSpin && w.rule != rule.PlainFlag && inDefault(l, w.on, polls) {
+	if w.rule == rule.AtomicPoll && w.on.Via != "" && !w.on.Exit && (w.on.IsSet || w.on.Counts) && strings.HasSuffix(strings.ToLower(w.on.Subject), "closed") {
+		w.rule = rule.DoneIgnored // the flag is not awaited: it has turned off the callee's wait
+	} else if w.rule != rule.LockSpin && w.rule != rule.PlainFlag &&
+		slices.ContainsFunc(polls, func(s *cycle.Step) bool { return s.Kind == cycle.Default && l.inCase(s, w.on) }) {
 		w.rule = rule.SelectDefault
 	}
 	return w, ""
-}
-
-// inDefault reports whether a step is in the default case of a select on the cycle.
-func inDefault(l *loop, step *cycle.Step, polls []*cycle.Step) bool {
-	for n := range ast.Preorder(l.node) {
-		choice, ok := n.(*ast.SelectStmt)
-		if ok && choice.Body.Pos() < step.Site && step.Site < choice.End() &&
-			slices.ContainsFunc(polls, func(s *cycle.Step) bool { return s.Kind == cycle.Default && s.Site == choice.Select }) {
-			return true
-		}
-	}
-	return false
 }
 
 // makesLoad reports whether a cycle does more than poll for the signal to stop.
@@ -140,6 +133,8 @@ func awaited(step *cycle.Step) bool {
 	}
 	return !step.Exit && step.Kind != cycle.Plain
 }
+
+func isSignal(c cycle.Channel) bool { return c.Done || c.Signal }
 
 func isQuit(c cycle.Channel) bool { return !c.Send && (c.Done || usage.NamedForQuitting(c.Name)) }
 
@@ -184,10 +179,13 @@ func (u *unit) swaps(l *loop, step *cycle.Step) bool {
 	})
 }
 
-func judgeFailure(step *cycle.Step, polls []*cycle.Step) (name rule.Name, doubt string) {
+func (u *unit) judgeFailure(l *loop, step *cycle.Step, polls []*cycle.Step) (name rule.Name, doubt string) {
 	for _, poll := range polls {
+		// A listener can also run out of file descriptors. That is of no concern to
+		// a test, and code that asks why Accept failed does not retry every error.
+		onShutdown := step.Kind == cycle.FailedAccept || step.Kind == cycle.FailedListen && (u.InTest(l.pos) || poll.Site > step.Site)
 		switch {
-		case step.Kind == cycle.FailedAccept && poll.Kind != cycle.Clock:
+		case onShutdown && poll.Kind != cycle.Clock:
 			return "", step.Subject + " fails for good only on shutdown, which the loop tests for"
 		case poll.Kind == cycle.Plain && !step.Tested:
 			return "", "the loop tests the data that " + step.Subject + " reads"
@@ -236,13 +234,16 @@ func (u *unit) judgeClosed(l *loop, step *cycle.Step, polls []*cycle.Step) (name
 			return "", ending
 		}
 	case use.Closed():
-		if u.InTest(l.pos) && !use.ClosedIn(u.function) || use.Foreign && step.Drains && name == rule.ClosedChan {
+		if u.InTest(l.pos) && !use.ClosedIn(u.function) || use.Foreign && channel.Drops && name == rule.ClosedChan {
 			return "", "the channel that is closed elsewhere need not be this " + channel.Name
 		}
 		if !index.ClosedDuring(channel.Var, l, l.hostID(), siblings) {
 			return "", ending
 		}
-		if slices.ContainsFunc(polls, func(s *cycle.Step) bool { return s.Kind != cycle.Default && s.Kind != cycle.Clock }) {
+		if slices.ContainsFunc(polls, func(s *cycle.Step) bool {
+			// A case that waits for a count to reach zero knows that closing did not set it.
+			return s.Kind != cycle.Default && s.Kind != cycle.Clock && (!s.Counts || s.Kind == cycle.Plain || !l.inCase(step, s))
+		}) {
 			return "", "the loop tests shared state, which may record that " + channel.Name + " is closed"
 		}
 	case step.Decides && (use.Foreign || !use.Made):

@@ -64,6 +64,16 @@ func (l *loop) parts() []ast.Node {
 	return nil
 }
 
+// inCase reports whether a step is in the case that a select of the loop takes.
+func (l *loop) inCase(choice, step *cycle.Step) bool {
+	for n := range ast.Preorder(l.node) {
+		if s, ok := n.(*ast.SelectStmt); ok && s.Select == choice.Site {
+			return s.Body.Pos() < step.Site && step.Site < s.End()
+		}
+	}
+	return false
+}
+
 func (c *Checker) newUnit(function ast.Node) *unit {
 	u := &unit{Checker: c, function: function}
 	ast.Walk(&collector{unit: u}, function)
@@ -216,7 +226,9 @@ func (u *unit) mayWait(l *loop) bool {
 	if !traits.Acts {
 		return !slices.ContainsFunc(tested, func(v *types.Var) bool { return stepped[v] })
 	}
-	return slices.ContainsFunc(tested, func(v *types.Var) bool { return !stepped[v] && u.usage().Raced(v.Pos(), l, l.hostID()) })
+	return slices.ContainsFunc(tested, func(v *types.Var) bool {
+		return !stepped[v] && u.usage().Raced(v.Pos(), l, l.hostID()) || u.usage().Fed(v.Pos(), l, l.hostID())
+	})
 }
 
 // variables returns the variables that the loop's condition and its outermost

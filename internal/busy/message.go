@@ -65,11 +65,19 @@ func cause(w wait) (what, why string) {
 		}
 	case cycle.Closed:
 		what, why = "spins once "+subject+" is closed", "the receive then never blocks and the loop goes on"
+		if w.on.Asked {
+			what, why = "spins once "+strings.TrimSuffix(subject, ".Done()")+" is cancelled", "it then skips its wait and goes on"
+		}
+	case cycle.FailedListen:
+		what, why = "spins while "+subject+" keeps failing", "the error is retried at once, and the call does not block when it is closed or out of file descriptors"
 	default:
 		what, why = "spins once "+subject+" fails for good", "the error is retried at once and the call no longer blocks"
 	}
 	if w.rule == rule.LockSpin {
 		what = "spins until it can take " + subject
+	}
+	if w.rule == rule.DoneIgnored && w.on.Kind == cycle.Atomic {
+		what, why = "spins once "+subject+" is set", "the call then returns at once and the loop goes on"
 	}
 	if w.on.Via != "" {
 		what += " (in " + w.on.Via + ")"
@@ -104,6 +112,9 @@ func remedy(w wait) string {
 	case rule.StickyError:
 		return "leave the loop on io.EOF, a close or a cancellation, and back off after other errors"
 	case rule.DoneIgnored:
+		if w.on.Kind != cycle.Closed || w.on.Asked {
+			return "leave the loop then"
+		}
 		return "return, break to a label on the loop, or set the channel to nil"
 	case rule.ClosedChan:
 		return "when the receive's second result is false, leave the loop or set the channel to nil"
@@ -172,8 +183,11 @@ func describe(step *cycle.Step) string {
 	case cycle.Default:
 		return "takes the default case, as no channel is ready"
 	case cycle.Closed:
+		if step.Asked {
+			return "finds that " + step.Subject + " is closed"
+		}
 		return "receives at once, as " + step.Subject + " is closed"
-	case cycle.FailedRead, cycle.FailedAccept:
+	case cycle.FailedRead, cycle.FailedAccept, cycle.FailedListen:
 		return step.Subject + " fails at once"
 	}
 	if !step.Decides {
@@ -222,7 +236,9 @@ func (u *unit) fixes(l *loop, w wait) []analysis.SuggestedFix {
 			fix = site.RemoveDefault(w.Cycle, w.on)
 		}
 	case rule.DoneIgnored:
-		fix = site.LabelBreak(w.Cycle, w.on)
+		if w.on.Kind == cycle.Closed {
+			fix = site.LabelBreak(w.Cycle, w.on)
+		}
 	case rule.ClosedChan:
 		// With another source of data, the others may be meant to go on.
 		if !slices.ContainsFunc(others(w.on), func(c cycle.Channel) bool { return !isQuit(c) }) {

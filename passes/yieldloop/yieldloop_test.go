@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"go/types"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -136,6 +137,22 @@ func TestTargetsWithoutPreemption(t *testing.T) {
 	}
 }
 
+func TestCgoFile(t *testing.T) {
+	t.Parallel()
+	if _, err := exec.LookPath("gcc"); err != nil {
+		t.Skip("cgo needs a C compiler")
+	}
+	const source = "package p\n// int flag;\n// static int ready(void) { return 0; }\nimport \"C\"\nfunc f() {\nfor C.ready() == 0 {}\nfor C.flag == 0 {}\n}"
+	root := analyse(t, yieldloop.Analyzer, load(t, module(t, map[string]string{"p": source}), "CGO_ENABLED=1"))[0]
+	if rules(root) != "plain-flag" {
+		t.Fatalf("got rules %q", rules(root))
+	}
+	d := root.Diagnostics[0]
+	if at := root.Package.Fset.Position(d.Pos); filepath.Base(at.Filename) != "example.go" || at.Line != 7 || !strings.Contains(d.Message, "until C.flag changes") {
+		t.Errorf("%s: %s", at, d.Message)
+	}
+}
+
 func TestPanicIsReportedForItsFunctionAlone(t *testing.T) {
 	pkgs := load(t, module(t, map[string]string{"p": "package p\nvar a, b bool\nfunc f() { for !a {} }\nfunc g() { for !b {} }"}))
 	// go/ssa panics on an identifier that refers to nothing.
@@ -243,9 +260,23 @@ func TestManyBranches(t *testing.T) {
 	}
 }
 
+func TestHugeFunctionIsRefusedOnlyForALoopThatMayWait(t *testing.T) {
+	t.Parallel()
+	function := "package p\nfunc f(x int, c chan int) int {\n" + strings.Repeat("if x > 3 { x-- }\n", 20001)
+	dir := module(t, map[string]string{
+		"waits":  function + "for len(c) > 0 {}\nreturn x }",
+		"counts": function + "for i := 0; i < x; i++ { c <- i }\nreturn x }",
+	})
+	for _, root := range analyse(t, yieldloop.Analyzer, load(t, dir)) {
+		if got, want := rules(root), map[string]string{"waits": "internal"}[filepath.Base(root.Package.PkgPath)]; got != want {
+			t.Errorf("%s: got rules %q, want %q", root.Package, got, want)
+		}
+	}
+}
+
 // The time per statement should not grow with the size.
 func BenchmarkLarge(b *testing.B) {
-	for _, n := range []int{500, 5000, 50000} {
+	for _, n := range []int{500, 5000, 19000} {
 		for _, pkg := range load(b, module(b, large(n))) {
 			b.Run(fmt.Sprintf("%s/%d", filepath.Base(pkg.PkgPath), n), func(b *testing.B) {
 				for b.Loop() {

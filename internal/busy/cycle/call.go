@@ -111,7 +111,7 @@ func (r *run) model(in *flow.Instr, t target) *term {
 		timer := r.symbol(opFresh, "a new timer", in.Var)
 		r.store(r.intern(shape{op: opFieldAddr, a: timer, text: "C"}), r.symbol(opFresh, "a new timer", in.Var))
 		return timer
-	case effect.Read, effect.Stream, effect.Accept:
+	case effect.Read, effect.Stream, effect.Listen, effect.Accept:
 		return r.fail(in, t)
 	case effect.Scanned:
 		if slices.ContainsFunc(r.Steps, func(s *Step) bool { return s.Kind == FailedRead && s.address == t.args[0] }) {
@@ -155,8 +155,12 @@ func (r *run) fail(in *flow.Instr, t target) *term {
 	r.diverse = true
 	r.note(r.pos, t.name+" blocks or consumes input unless it fails")
 	kind := FailedRead
-	if t.effect == effect.Accept {
+	switch t.effect {
+	case effect.Accept:
 		kind = FailedAccept
+	case effect.Listen:
+		kind = FailedListen
+	default:
 	}
 	step := r.step(kind, t.name)
 	step.Decides, step.address, r.failed = true, t.args[0], step

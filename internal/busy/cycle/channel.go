@@ -35,9 +35,9 @@ func (r *run) receiveClosed(in *flow.Instr, channels []*term, chosen int) *term 
 	closed := r.isClosed(channel)
 	r.require(r.assume(closed, true) && r.assume(r.not(channel), false) && r.assume(r.not(r.of(opLen, channel)), true))
 	r.trace = append(r.trace, channel)
+	r.decisions++
 	step := r.step(Closed, channel.String())
 	step.Var, step.Channels, step.Chosen, step.address = channel.variable, r.describe(in, channels), chosen, channel
-	step.Drains = in.Op == flow.Select && !in.Is(flow.Blocking) && len(channels) == 1
 	if channel.op != opDone && r.trip == 0 {
 		r.reads[closed] = step
 	}
@@ -111,5 +111,21 @@ func (r *run) idle(in *flow.Instr, channels []*term) {
 func (r *run) leave() {
 	if i := slices.IndexFunc(r.Steps, func(s *Step) bool { return s.Kind == Closed }); i >= 0 && r.trip == 0 {
 		r.ending[r.Steps[i].address] = true
+	}
+}
+
+// noteCancelled restates a cycle that needs a context's Err to be set as one
+// that needs its Done channel closed: it does not wait for Err to change.
+func (r *run) noteCancelled() {
+	if slices.ContainsFunc(r.Steps, func(s *Step) bool { return s.Kind >= Closed }) {
+		return
+	}
+	for _, step := range r.Steps {
+		if step.Kind == ContextErr && step.Decides && !r.possible(r.not(step.value), true) {
+			done := r.of(opDone, step.value.a)
+			step.Kind, step.Asked, step.Subject, step.address, step.value = Closed, true, done.String(), done, nil
+			step.Channels = []Channel{{Name: step.Subject, Done: true}}
+			return
+		}
 	}
 }

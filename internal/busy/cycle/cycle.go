@@ -27,6 +27,9 @@ type Env interface {
 	Routine(flow.Key) *flow.Routine
 	// Mutable reports whether a variable may change after its initialisation.
 	Mutable(variable token.Pos) bool
+	// Arguments returns the constants that callers pass for a parameter, or
+	// nothing if some value is unknown.
+	Arguments(param token.Pos) []int64
 	// Unqualify drops the package from the name of one of its own variables.
 	Unqualify(name string) string
 	// Doubt returns why a cycle is not a busy wait after all, or "".
@@ -58,12 +61,12 @@ type Step struct {
 	Counts    bool // the cycle needs any number but zero
 	Deadline  bool // the cycle compares it with the clock
 	IsSet     bool // the cycle needs the variable to be true
-	Tested    bool // FailedRead, FailedAccept: a branch depends on the error
+	Tested    bool // a failure: a branch depends on the error
 	Exit      bool // that branch would otherwise leave the loop
 
 	Channels []Channel // Default: all of the select's; Closed: likewise
 	Chosen   int       // Closed: the index of the closed channel
-	Drains   bool      // Closed: the select has a default case and no other
+	Asked    bool      // Closed: the loop learns it from the context's Err, and does not receive
 	Fallible bool      // Via returns an error
 
 	reused         bool // the loop keeps the value for further use
@@ -106,7 +109,8 @@ const (
 	Default   // a select with no channel ready
 	Closed    // a receive from a closed channel
 	FailedRead
-	FailedAccept
+	FailedAccept // it fails for good only once this program closes its source
+	FailedListen // a network listener's Accept
 )
 
 // A Note tells why a path is not a busy wait.

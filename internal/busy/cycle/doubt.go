@@ -2,9 +2,12 @@ package cycle
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 	"time"
+
+	"example.com/govet-escape/internal/busy/flow"
 )
 
 // The search starts from an arbitrary state, and a program's invariants may
@@ -32,8 +35,32 @@ func (r *run) doubt() string {
 	if waits && r.bypassed != "" {
 		return r.bypassed + " is the loop's work, and skips it only in a state that the loop is unlikely to meet"
 	}
+	if r.unmatched && (waits || unblocked) {
+		return "the path needs a value that no case of a switch expects"
+	}
+	if param := r.unmetParam(); param != "" {
+		return "the path needs a value of " + param + " that no caller passes"
+	}
 	if polls && slices.ContainsFunc(r.trace, isBrief) {
 		return "the spin is limited to a millisecond or less"
+	}
+	return ""
+}
+
+// unmetParam names a parameter whose every argument is a constant that rules
+// out the cycle, or returns "".
+func (r *run) unmetParam() string {
+	if r.top.args != nil {
+		return ""
+	}
+	for _, index := range slices.Sorted(maps.Keys(r.top.known)) {
+		in, value := &r.top.code.Instrs[index], r.top.known[index]
+		if _, constrained := r.constraints[relation{x: value}]; in.Op == flow.Param && constrained {
+			passed := r.env.Arguments(in.Var)
+			if len(passed) > 0 && !slices.ContainsFunc(passed, func(n int64) bool { return r.possible(r.equal(value, r.number(n)), true) }) {
+				return in.Text
+			}
+		}
 	}
 	return ""
 }

@@ -50,6 +50,7 @@ func (r *run) cycle() *Cycle {
 		r.stop(reason)
 		return nil
 	}
+	r.noteCancelled()
 	if reason := r.doubt(); reason != "" {
 		r.stop(reason)
 		return nil

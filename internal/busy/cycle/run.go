@@ -33,6 +33,7 @@ type run struct {
 	decisions int     // branches that a poll has decided
 	guesses   int     // forks in callees
 	bypassed  string  // a callee whose work the path avoids by a guard, not for want of input
+	unmatched bool    // an unsynchronised read matches no case of a switch
 	pending   []*Step // those not yet attributed to a branch of the loop itself
 	trace     []*term // this trip's conditions
 
@@ -139,7 +140,7 @@ func (r *run) suppose(cond *term, truth bool) {
 		if step := r.reads[part]; step != nil {
 			step.Decides, step.Deadline = true, timed && step.Kind != Clock
 			r.pending = append(r.pending, step)
-			decided = decided || step.Kind != Plain
+			decided = decided || step.Kind != Plain && cond.holds(part)
 		}
 		return false
 	})
@@ -266,6 +267,9 @@ func (r *run) branch(f *frame, b int, in *flow.Instr) int {
 		r.guesses++
 	}
 	side := r.fork(options...)
+	if side == 1 && r.trip == 0 && in.Is(flow.LastCase) && r.possible(cond, true) && !r.polled(cond) {
+		r.unmatched = true
+	}
 	r.suppose(cond, side == 0)
 	if own {
 		if strict := cond.op == opIsBelow && side == 0 || cond.op == opIsZero && cond.a.op == opIsBelow && side == 1; strict && torn(r.pending, in.Pos) {
@@ -301,7 +305,8 @@ func (r *run) mayFail(in *flow.Instr, cond *term) bool {
 	if r.trip > 0 || !in.Is(flow.LastCase|flow.Skips) || !r.possible(cond, true) {
 		return true
 	}
-	return !in.Is(flow.Exhaustive) && r.polled(cond)
+	return !in.Is(flow.Exhaustive) && (r.polled(cond) ||
+		in.Is(flow.LastCase) && len(r.stack) == 1 && cond.contains(func(part *term) bool { return r.reads[part] != nil }))
 }
 
 // cross accounts for the inner loops that an edge leaves and enters. An inner
@@ -311,6 +316,9 @@ func (r *run) cross(f *frame, from, to int) {
 	for loop := code.Blocks[from].Loop; loop >= 0 && !code.Inside(to, loop); loop = code.Loops[loop].Parent {
 		if r.trip == 0 && f.entered[loop] == r.decisions && !code.Loops[loop].Delay {
 			r.stop("the inner loop is work")
+		}
+		if code.Loops[loop].Waits && len(r.stack) > 1 {
+			r.bypassed = r.stack[1].code.Name // it has just found what it waits for
 		}
 	}
 	if loop := code.Blocks[to].Loop; loop >= 0 && !code.Inside(from, loop) {

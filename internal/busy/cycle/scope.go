@@ -136,7 +136,11 @@ func (s *scope) pure(in *flow.Instr, value func(int) *term) *term {
 	case flow.Field:
 		return s.field(arg(0), in.Text, in.Var)
 	case flow.Extract:
-		return s.extract(arg(0), in.N)
+		t := s.extract(arg(0), in.N)
+		if t.op == opApply {
+			t.variable = cmp.Or(t.variable, in.Var)
+		}
+		return t
 	case flow.Box:
 		return s.of(opBox, arg(0))
 	case flow.Not:
@@ -186,6 +190,8 @@ func (s *search) pureCall(e effect.Effect, name string, args []*term) *term {
 		return s.equal(args[0], args[1])
 	case effect.NewError:
 		return s.intern(shape{op: opNewError})
+	case effect.Background:
+		return s.intern(shape{op: opApply, text: background})
 	case effect.Done:
 		return s.of(opDone, args[0])
 	}

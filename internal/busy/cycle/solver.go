@@ -69,6 +69,8 @@ func (c constraints) bounds(t *term) interval {
 		return c.difference(t.a, t.b)
 	case t.op == opClosed, t.op == opHeld:
 		i = between(0, 1)
+	case t.op == opErr && t.a.op == opApply && t.a.text == background:
+		return between(0, 0)
 	case t.op == opLen, t.op == opErr:
 		i.low = 0
 	case t.op >= opVariable:

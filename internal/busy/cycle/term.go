@@ -63,6 +63,9 @@ const (
 	opNewError
 )
 
+// background is the text of the opApply that stands for a context with no end.
+const background = "background"
+
 // maxSize bounds a value that a waiting loop computes.
 const maxSize = 200
 
@@ -323,6 +326,12 @@ func (ts *terms) with(x *term, name string, value *term) *term {
 // contains reports whether match holds for t or a part of it.
 func (t *term) contains(match func(*term) bool) bool {
 	return t != nil && t.size < maxSize && (match(t) || t.a.contains(match) || t.b.contains(match))
+}
+
+// holds reports whether part is in t other than as an index, which only picks
+// the element that t is about.
+func (t *term) holds(part *term) bool {
+	return t != nil && (t == part || t.a.holds(part) || t.op != opIndexAddr && t.b.holds(part))
 }
 
 // root returns the object that an address points into.

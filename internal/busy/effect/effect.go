@@ -32,9 +32,10 @@ const (
 	Greater
 	Equal
 	NewError
-	NewTimer // returns a new channel that is never closed
-	NewClock // returns a new Timer or Ticker, with such a channel
-	Scanned  // what a bufio.Scanner has read
+	Background // returns a context that is never cancelled
+	NewTimer   // returns a new channel that is never closed
+	NewClock   // returns a new Timer or Ticker, with such a channel
+	Scanned    // what a bufio.Scanner has read
 	Store
 
 	// The rest observe something that another goroutine or time can change.
@@ -55,6 +56,7 @@ const (
 	Err
 	Read   // fails at once for good when the other side is finished
 	Stream // as Read, and repeats any error, not only the end of its input
+	Listen // as Read, and also fails at once while the process lacks file descriptors
 	Accept // fails at once for good only when this program closes it
 )
 
@@ -81,7 +83,8 @@ func Of(fn *types.Func) Effect {
 		return when(name == "Gosched", Yield) | when(name == "KeepAlive", Nothing) | when(name == "nanotime", Now)
 	case "context":
 		if receiver := Receiver(fn); receiver == "Context" || receiver == "" {
-			return when(name == "Done", Done) | when(name == "Err" || name == "Cause", Err)
+			return when(name == "Done", Done) | when(name == "Err" || name == "Cause", Err) |
+				when(oneOf(name, "Background", "TODO", "WithoutCancel"), Background)
 		}
 	case "errors":
 		return when(name == "Is" && Receiver(fn) == "", Equal) | when(name == "New", NewError)
@@ -97,7 +100,10 @@ func Of(fn *types.Func) Effect {
 	case "math":
 		return when(oneOf(name, "Float32bits", "Float32frombits", "Float64bits", "Float64frombits"), Identity)
 	case "strings":
-		return when(Receiver(fn) == "" && oneOf(name, "TrimSpace", "TrimSuffix", "TrimPrefix", "TrimRight", "Trim", "ToLower", "ToUpper"), Tidy)
+		return when(Receiver(fn) == "" && oneOf(name, "TrimSpace", "TrimSuffix", "TrimPrefix", "TrimRight", "Trim", "ToLower", "ToUpper",
+			"HasPrefix", "HasSuffix", "Contains", "EqualFold"), Tidy)
+	case "slices":
+		return when(name == "Contains", Tidy)
 	case "io":
 		return when(name == "ReadFull" || name == "ReadAtLeast", Read)
 	case "encoding/binary":
@@ -185,6 +191,8 @@ func ByConvention(fn *types.Func) Effect {
 		return when(getter && IsSignal(last), Done)
 	case "Context":
 		return when(getter && isNamed(last, "context", "Context"), Pure)
+	case "Addr", "LocalAddr", "RemoteAddr":
+		return when(getter && isNamed(last, "net", "Addr"), Pure)
 	case "Read", "ReadByte", "ReadRune", "ReadLine", "ReadString", "ReadBytes", "ReadSlice",
 		"ReadMessage", "ReadJSON", "ReadFrame", "Recv", "RecvMsg":
 		e := ofInput(signature, last, oneOf(Receiver(fn), "UDPConn", "IPConn"))
@@ -194,7 +202,10 @@ func ByConvention(fn *types.Func) Effect {
 		}
 		return e
 	case "Accept", "AcceptTCP", "AcceptUnix":
-		if results.Len() == 2 {
+		if conn := Named(results.At(0).Type()); results.Len() == 2 {
+			if conn != nil && conn.Pkg() != nil && conn.Pkg().Path() == "net" && signature.Params().Len() == 0 {
+				return when(IsError(last), Listen)
+			}
 			return ofInput(signature, last, true)
 		}
 	case "ReadFrom", "ReadFromUDP", "ReadFromUDPAddrPort", "ReadFromIP", "ReadFromUnix", "ReadMsgUDP":

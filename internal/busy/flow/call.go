@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"go/token"
 	"go/types"
 	"slices"
 
@@ -19,7 +20,7 @@ func (b *body) call(op Op, call *ssa.CallCommon) Instr {
 		return b.builtin(op, builtin.Name(), call.Args)
 	case static != nil && static.Parent() == nil:
 		out = b.function(static)
-		out.Op, out.Args = op, b.op(op, "", call.Args...).Args
+		out.Op, out.Args, out.Var = op, b.op(op, "", call.Args...).Args, b.result(call, 0)
 	default:
 		out = b.op(op, "", append([]ssa.Value{call.Value}, call.Args...)...)
 		if call.IsInvoke() {
@@ -35,6 +36,20 @@ func (b *body) call(op Op, call *ssa.CallCommon) Instr {
 	out.N = int64(results.Len())
 	out.Flags |= flagIf(out.N > 0 && effect.IsError(results.At(results.Len()-1).Type()), Fallible)
 	return out
+}
+
+// result returns where a result of a call is declared, if it is a channel that
+// a function of this package returns.
+func (b *body) result(call *ssa.CallCommon, i int) token.Pos {
+	if static := call.StaticCallee(); static != nil {
+		if fn, ok := static.Object().(*types.Func); ok && fn.Pkg() == b.source.Pkg && i < fn.Signature().Results().Len() {
+			result := fn.Origin().Signature().Results().At(i)
+			if _, channel := result.Type().Underlying().(*types.Chan); channel {
+				return result.Pos()
+			}
+		}
+	}
+	return token.NoPos
 }
 
 func (b *body) builtin(op Op, name string, args []ssa.Value) Instr {

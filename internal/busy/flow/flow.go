@@ -43,6 +43,7 @@ type Loop struct {
 	Blocks []int
 	Ranges bool `json:",omitempty"` // over a collection or an integer
 	Delay  bool `json:",omitempty"` // it does nothing but count
+	Waits  bool `json:",omitempty"` // on a condition variable
 }
 
 // Inside reports whether a block is in a loop or in one nested in it.
@@ -75,6 +76,7 @@ type Instr struct {
 type Arm struct {
 	Send   bool `json:",omitempty"`
 	Signal bool `json:",omitempty"` // the channel carries no data
+	Drops  bool `json:",omitempty"` // a select's case discards what it receives
 }
 
 // An Op is the kind of an instruction.

@@ -27,6 +27,9 @@ func findLoops(r *Routine, fn *ssa.Function) {
 		}
 		loop.Ranges = header.Comment == "rangeindex.loop" || header.Comment == "rangeiter.loop" || header.Comment == "rangeint.body"
 		loop.Delay = onlyCounts(r, loop)
+		loop.Waits = slices.ContainsFunc(loop.Blocks, func(b int) bool {
+			return slices.ContainsFunc(r.Instrs[r.Blocks[b].First:r.Blocks[b].End], func(in Instr) bool { return in.Op == Call && in.Text == "Cond.Wait" })
+		})
 		r.Loops = append(r.Loops, loop)
 	}
 	for _, b := range fn.Blocks {

@@ -137,7 +137,7 @@ func (b *body) op(op Op, text string, operands ...ssa.Value) Instr {
 func (b *body) leaf(v ssa.Value) Instr {
 	switch v := v.(type) {
 	case *ssa.Const:
-		return lowerConst(v.Value)
+		return Constant(v.Value)
 	case *ssa.Parameter:
 		return Instr{Op: Param, N: int64(slices.Index(b.fn.Params, v)), Text: v.Name(), Var: v.Pos()}
 	case *ssa.FreeVar:
@@ -153,7 +153,8 @@ func (b *body) leaf(v ssa.Value) Instr {
 
 func invented(name string) bool { return strings.Contains(name, "$") }
 
-func lowerConst(value constant.Value) Instr {
+// Constant returns the instruction for a constant; nil is a zero value.
+func Constant(value constant.Value) Instr {
 	if value == nil {
 		return Instr{Op: Const}
 	}
@@ -232,6 +233,9 @@ func (b *body) instruction(in ssa.Instruction) Instr {
 	case *ssa.Extract:
 		out := b.op(Extract, "", in.Tuple)
 		out.N = int64(in.Index)
+		if call, ok := in.Tuple.(*ssa.Call); ok {
+			out.Var = b.result(call.Common(), in.Index)
+		}
 		return out
 	case *ssa.BinOp:
 		return b.binary(in)
@@ -353,9 +357,20 @@ func isSentinel(name string) bool {
 func (b *body) choice(in *ssa.Select) Instr {
 	var channels []ssa.Value
 	var arms []Arm
+	used := map[int]bool{}
+	for _, user := range *in.Referrers() {
+		if extract, ok := user.(*ssa.Extract); ok && uses(extract) > 0 {
+			used[extract.Index] = true
+		}
+	}
+	component := 2 // after the case's index and whether a value arrived
 	for _, state := range in.States {
-		channels = append(channels, state.Chan)
-		arms = append(arms, Arm{Send: state.Dir == types.SendOnly, Signal: effect.IsSignal(state.Chan.Type())})
+		arm := Arm{Send: state.Dir == types.SendOnly, Signal: effect.IsSignal(state.Chan.Type())}
+		if !arm.Send {
+			arm.Drops = !used[component]
+			component++
+		}
+		channels, arms = append(channels, state.Chan), append(arms, arm)
 	}
 	out := b.op(Select, "", channels...)
 	out.Arms, out.Flags = arms, flagIf(in.Blocking, Blocking)

@@ -2,6 +2,7 @@ package usage
 
 import (
 	"go/ast"
+	"go/constant"
 	"go/token"
 	"go/types"
 	"strings"
@@ -16,8 +17,9 @@ import (
 func New(source checked.Source, tests bool) *Index {
 	x := &Index{
 		source: source, writes: map[token.Pos][]site{}, parents: map[token.Pos]token.Pos{},
-		channels: map[token.Pos]*Channel{}, launched: map[token.Pos]bool{}, initialised: map[token.Pos]bool{},
+		channels: map[token.Pos]*Channel{}, initialised: map[token.Pos]bool{},
 		callers: map[token.Pos][]token.Pos{}, cleared: map[token.Pos]bool{},
+		launches: map[token.Pos][]site{}, arguments: map[token.Pos][]constant.Value{}, called: map[*ast.Ident]bool{},
 	}
 	for _, file := range source.Files {
 		if tests || !source.InTest(file.Pos()) {
@@ -52,6 +54,9 @@ func (w *indexer) Visit(n ast.Node) ast.Visitor {
 			}
 		}
 		inner := w.enter(n.Name.Pos())
+		if fn, ok := w.info.Defs[n.Name].(*types.Func); ok {
+			inner.in.declared = fn
+		}
 		if strings.HasPrefix(n.Name.Name, "Test") && w.source.InTest(n.Pos()) {
 			inner.in.test = n
 		}
@@ -115,11 +120,44 @@ func (w *indexer) Visit(n ast.Node) ast.Visitor {
 		w.signal(n.Chan)
 		w.flow(nil, n.Value)
 	case *ast.ReturnStmt:
-		for _, result := range n.Results {
-			w.flow(nil, result)
+		for i, value := range n.Results {
+			result := w.result(w.in.declared, i)
+			if w.flow(result, value); result != nil && w.in.declared.Exported() {
+				w.flow(nil, value)
+			}
+		}
+	case *ast.Ident:
+		// A function that is used as a value has callers out of sight.
+		if fn, ok := w.info.Uses[n].(*types.Func); ok && fn.Pkg() == w.source.Pkg && !w.called[n] {
+			w.pass(fn, nil)
 		}
 	}
 	return w
+}
+
+// result returns a result of one of the package's functions, if it is a channel.
+func (w *indexer) result(fn *types.Func, i int) *types.Var {
+	if fn == nil || fn.Pkg() != w.source.Pkg {
+		return nil
+	}
+	if results := fn.Origin().Signature().Results(); i < results.Len() && isChannel(results.At(i).Type()) {
+		return results.At(i)
+	}
+	return nil
+}
+
+// pass records the arguments of a call, which may be unknown.
+func (w *indexer) pass(fn *types.Func, args []ast.Expr) {
+	params := fn.Origin().Signature().Params()
+	for i := range params.Len() {
+		if _, basic := params.At(i).Type().Underlying().(*types.Basic); basic && !fn.Exported() {
+			var value constant.Value
+			if i < len(args) {
+				value = w.info.Types[args[i]].Value
+			}
+			w.arguments[params.At(i).Pos()] = append(w.arguments[params.At(i).Pos()], value)
+		}
+	}
 }
 
 func (w *indexer) site(pos token.Pos) site { return site{pos, w.in, w.deferred} }
@@ -225,9 +263,21 @@ func (w *indexer) flow(to *types.Var, value ast.Expr) {
 			return
 		case *types.Func:
 			c.Done = c.Done || effect.ByConvention(callee) == effect.Done
+			if result := w.result(callee, 0); result != nil && !c.Done && !types.IsInterface(receiverOf(callee)) {
+				w.unite(to.Pos(), result.Pos())
+				return
+			}
 		}
 	}
 	c.Foreign = c.Foreign || !w.info.Types[value].IsNil()
+}
+
+// receiverOf returns the type of a method's receiver, or an invalid type.
+func receiverOf(fn *types.Func) types.Type {
+	if receiver := fn.Signature().Recv(); receiver != nil {
+		return receiver.Type()
+	}
+	return types.Typ[types.Invalid]
 }
 
 func (w *indexer) unite(a, b token.Pos) {
@@ -243,9 +293,9 @@ func (w *indexer) unite(a, b token.Pos) {
 
 func (w *indexer) launch(fun ast.Expr) {
 	if literal, ok := ast.Unparen(fun).(*ast.FuncLit); ok {
-		w.launched[literal.Pos()] = true
+		w.launches[literal.Pos()] = []site{w.site(literal.End())}
 	} else if fn := typeutil.Callee(w.info, &ast.CallExpr{Fun: fun}); fn != nil {
-		w.launched[fn.Pos()] = true
+		w.launches[fn.Pos()] = append(w.launches[fn.Pos()], w.site(fun.Pos()))
 	}
 }
 
@@ -267,6 +317,12 @@ func (w *indexer) call(call *ast.CallExpr) {
 		w.static(call, callee)
 		if callee.Pkg() == w.source.Pkg {
 			params = callee.Origin().Signature().Params()
+			w.pass(callee, call.Args)
+			name, _ := call.Fun.(*ast.Ident)
+			if method, ok := call.Fun.(*ast.SelectorExpr); ok {
+				name = method.Sel
+			}
+			w.called[name] = true
 		}
 	case *types.Var:
 		if effect.IsCancel(callee.Type()) || NamedForQuitting(callee.Name()) {

@@ -8,11 +8,13 @@ package usage
 
 import (
 	"go/ast"
+	"go/constant"
 	"go/token"
 	"go/types"
 	"slices"
 	"strings"
 
+	"example.com/govet-escape/internal/busy/flow"
 	"example.com/govet-escape/internal/checked"
 )
 
@@ -20,12 +22,14 @@ import (
 type Index struct {
 	source      checked.Source
 	writes      map[token.Pos][]site
-	parents     map[token.Pos]token.Pos   // union-find over channel variables
-	channels    map[token.Pos]*Channel    // by class
-	launched    map[token.Pos]bool        // functions that run as goroutines
-	initialised map[token.Pos]bool        // by a declaration or a composite literal
-	callers     map[token.Pos][]token.Pos // by function; NoPos for a go statement
-	cleared     map[token.Pos]bool        // assigned something other than true
+	parents     map[token.Pos]token.Pos        // union-find over channel variables
+	channels    map[token.Pos]*Channel         // by class
+	launches    map[token.Pos][]site           // by function, where it is started as a goroutine
+	arguments   map[token.Pos][]constant.Value // by parameter of an unexported function; nil for a variable
+	called      map[*ast.Ident]bool            // the names of functions in their calls
+	initialised map[token.Pos]bool             // by a declaration or a composite literal
+	callers     map[token.Pos][]token.Pos      // by function; NoPos for a go statement
+	cleared     map[token.Pos]bool             // assigned something other than true
 	cancels     []site
 }
 
@@ -38,12 +42,13 @@ type site struct {
 
 // A function is a declaration or a literal, without the literals in it.
 type function struct {
-	id      token.Pos // of its name, or its func keyword
-	test    ast.Node  // the Test function around it, if any
-	signals []signal
-	drains  []signal                // where it learns that a channel is closed
-	waits   []token.Pos             // where it blocks
-	calls   map[token.Pos]token.Pos // by callee, its last call that is not a go statement
+	id       token.Pos   // of its name, or its func keyword
+	declared *types.Func // nil for a literal
+	test     ast.Node    // the Test function around it, if any
+	signals  []signal
+	drains   []signal                // where it learns that a channel is closed
+	waits    []token.Pos             // where it blocks
+	calls    map[token.Pos]token.Pos // by callee, its last call that is not a go statement
 }
 
 // A signal is a write, send, close or cancellation.
@@ -115,7 +120,33 @@ func (x *Index) Replaced(variable token.Pos) bool {
 func (x *Index) Raced(variable token.Pos, loop ast.Node, host token.Pos) bool {
 	writes := x.writes[variable]
 	return !slices.ContainsFunc(writes, func(w site) bool { return loop.Pos() <= w.pos && w.pos < loop.End() }) &&
-		slices.ContainsFunc(writes, func(w site) bool { return w.in.id != host && (x.launched[w.in.id] || x.launched[host]) })
+		slices.ContainsFunc(writes, func(w site) bool { return w.in.id != host && len(x.launches[w.in.id])+len(x.launches[host]) > 0 })
+}
+
+// Fed is stronger evidence than [Index.Raced], and holds even if the loop writes
+// the variable too: either goroutine is started by the other, which goes on.
+func (x *Index) Fed(variable token.Pos, loop ast.Node, host token.Pos) bool {
+	return slices.ContainsFunc(x.writes[variable], func(w site) bool {
+		return w.in.id != host && (slices.ContainsFunc(x.launches[host], func(s site) bool { return s.in == w.in && s.pos < w.pos }) ||
+			slices.ContainsFunc(x.launches[w.in.id], func(s site) bool { return s.in.id == host && s.pos < loop.Pos() }))
+	})
+}
+
+// Arguments returns the constants that the package passes for a parameter, with
+// 1 for true. It returns nothing if any other value may be passed.
+func (x *Index) Arguments(param token.Pos) []int64 {
+	var all []int64
+	for _, value := range x.arguments[param] {
+		if value == nil {
+			return nil
+		}
+		in := flow.Constant(value)
+		if in.Op != flow.Const {
+			return nil
+		}
+		all = append(all, in.N)
+	}
+	return all
 }
 
 // ClosedDuring reports whether the package may close a channel while a loop
