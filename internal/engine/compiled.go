@@ -55,6 +55,18 @@ func (a *Analysis) wrappers() (wrappers []*ir.Func) {
 	return wrappers
 }
 
+// typeIsKnown reports whether the type of which fn is a method is read before
+// inlining. Only then does the compiler analyse the method.
+func (a *Analysis) typeIsKnown(fn *ir.Func) bool {
+	if a.early == nil {
+		a.early = a.mentionedByDeclarations(false)
+		for _, t := range append(a.earlyTypes, a.Lowered.GenericTypes()...) {
+			a.early.typ(t)
+		}
+	}
+	return a.early.funcs[a.instances.Of(fn.Origin, ir.Instance, fn.TypeArgs)]
+}
+
 // mentions collects the instances that code mentions before it is inlined.
 type mentions struct {
 	*Analysis
@@ -90,7 +102,11 @@ func (w *mentions) body(fn *ir.Func, args *layout.Substitution) {
 	ir.WalkWithClosures(fn.Body, func(n *ir.Node) {
 		w.typ(args.Apply(n.Type))
 		if n.Func != nil && n.Func.Origin != nil {
-			w.instance(n.Func.Origin, n.Func.Kind, args.ApplyAll(n.Func.TypeArgs))
+			calleeArgs := args.ApplyAll(n.Func.TypeArgs)
+			for _, arg := range calleeArgs {
+				w.typ(arg)
+			}
+			w.instance(n.Func.Origin, n.Func.Kind, calleeArgs)
 			w.exact[n.Func] = true // or it is an open reference, and never looked up
 		}
 	})

@@ -13,6 +13,7 @@
 package engine
 
 import (
+	"slices"
 	"sync"
 
 	"example.com/govet-escape/internal/cost"
@@ -52,14 +53,16 @@ type Analysis struct {
 	solver    *escape.Solver
 	order     ir.BottomUp
 
-	adapted  []*ir.Func // the compiled instances that have adapters
-	compiled []*ir.Func
-	expanded map[*ir.Func]bool
-	cheap    map[*ir.Func]*ir.Func   // stand-ins that are within the inline budget
-	groups   map[*ir.Func][]*ir.Func // by member
-	graphs   map[*ir.Func]*escape.Graph
-	ledgers  map[*escape.Graph]*cost.Ledger
-	keep     bool // whether graphs will be asked for
+	adapted    []*ir.Func     // the compiled instances that have adapters
+	earlyTypes []*layout.Type // the generic types made before inlining
+	early      *mentions      // their methods, and those of the types that they lead to
+	compiled   []*ir.Func
+	expanded   map[*ir.Func]bool
+	cheap      map[*ir.Func]*ir.Func   // stand-ins that are within the inline budget
+	groups     map[*ir.Func][]*ir.Func // by member
+	graphs     map[*ir.Func]*escape.Graph
+	ledgers    map[*escape.Graph]*cost.Ledger
+	keep       bool // whether graphs will be asked for
 }
 
 // Analyse lowers and prices a package.
@@ -67,11 +70,12 @@ func Analyse(input Input) *Analysis {
 	p := &ir.Program{Target: input.Target, Package: input.Pkg.Path(), Types: layout.NewTable(input.WordSize)}
 	a := &Analysis{
 		Input: input, Program: p,
-		instances: generic.New(p), inliner: inline.New(p, input.Mode), solver: escape.NewSolver(p),
+		instances: generic.New(p), solver: escape.NewSolver(p),
 		groups: map[*ir.Func][]*ir.Func{}, graphs: map[*ir.Func]*escape.Graph{}, cheap: map[*ir.Func]*ir.Func{},
 		ledgers: map[*escape.Graph]*cost.Ledger{}, expanded: map[*ir.Func]bool{},
 	}
 	p.Accepted = acceptedAllocations(input)
+	a.inliner = inline.New(p, input.Mode, a.typeIsKnown)
 	a.order = ir.BottomUp{Enter: a.prepare, Visit: a.solve}
 	a.imports = summary.NewImports(p, a.instances, input.Imports)
 	a.Lowered = lower.Lower(p, input.Source, a.instances, a.imports.Func)
@@ -90,6 +94,7 @@ func Analyse(input Input) *Analysis {
 	for _, fn := range a.mentionedByDeclarations(false).queue {
 		p.Guard(fn, func() { a.inliner.Price(fn) })
 	}
+	a.earlyTypes = slices.Clip(p.Types.Instances)
 	return a
 }
 

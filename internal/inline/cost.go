@@ -27,11 +27,12 @@ const (
 
 // An Inliner prices and expands the functions of one package.
 type Inliner struct {
-	program *ir.Program
-	mode    Mode
-	special specialCalls
-	order   ir.BottomUp
-	late    bool
+	program     *ir.Program
+	mode        Mode
+	special     specialCalls
+	order       ir.BottomUp
+	typeIsKnown func(method *ir.Func) bool
+	late        bool
 }
 
 // A Mode holds the compiler's flags that bear on inlining.
@@ -40,9 +41,10 @@ type Mode struct {
 	Verbose bool // -m=2: go on pricing a function that is over budget
 }
 
-// New returns an Inliner.
-func New(program *ir.Program, mode Mode) *Inliner {
-	in := &Inliner{program: program, mode: mode, special: newSpecialCalls(program.Target)}
+// New returns an Inliner. The compiler instantiates a generic type's methods when
+// it first reads the type; typeIsKnown tells whether that is before inlining.
+func New(program *ir.Program, mode Mode, typeIsKnown func(method *ir.Func) bool) *Inliner {
+	in := &Inliner{program: program, mode: mode, typeIsKnown: typeIsKnown, special: newSpecialCalls(program.Target)}
 	in.order.Enter = func(fn *ir.Func) bool {
 		if fn.Foreign {
 			return false
@@ -71,9 +73,7 @@ func (in *Inliner) Price(fn *ir.Func) {
 // Discover prices an instance that first appears in an inlined body.
 func (in *Inliner) Discover(fn *ir.Func) {
 	if !in.mode.Off && fn.Origin != nil && !fn.Inlining.Judged {
-		// The methods of a generic type are instantiated as soon as the type is
-		// read, which is nearly always before inlining.
-		in.late = !fn.IsMethod()
+		in.late = !fn.IsMethod() || !in.typeIsKnown(fn)
 		in.order.From(fn)
 	}
 }

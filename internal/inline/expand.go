@@ -33,7 +33,7 @@ func (in *Inliner) Expand(top *ir.Func) {
 			fn = top.Closures[i-1]
 		}
 		if fn.Inlining.Possible {
-			fn.Inlining.Source = &ir.Func{}
+			fn.Inlining.Source = &ir.Func{Kind: fn.Kind}
 			(&ir.Copier{Program: in.program, From: fn, To: fn.Inlining.Source}).Whole()
 		}
 		callers[i].fn = fn

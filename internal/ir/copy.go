@@ -96,8 +96,8 @@ func (c *Copier) node(n *Node) *Node {
 	}
 	fresh := c.Program.NewNode(n.Op, n.Pos, c.typ(n.Type))
 	fresh.Flags, fresh.Int, fresh.Name, fresh.Func = n.Flags, n.Int, n.Name, n.Func
-	// Like the compiler, leave positions inside a copied closure as they are.
-	if c.current == c.To {
+	// Like the compiler, leave positions inside a copied closure or thunk as they are.
+	if c.current == c.To && c.From.Kind != Thunk {
 		fresh.Pos.Call = c.Call
 	}
 	fresh.Init, fresh.X, fresh.Y, fresh.List = c.nodes(n.Init), c.node(n.X), c.node(n.Y), c.nodes(n.List)

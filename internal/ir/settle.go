@@ -25,7 +25,7 @@ func (p *Program) Settle(n *Node) *Node {
 		if n.Token() == token.ADD && n.Type.Is(layout.String) {
 			p.concatenate(n)
 		}
-	case Index, Len:
+	case Index:
 		if n.X.Type.IsArrayPointer() {
 			n.X = p.Make(Deref, n.Pos, n.X.Type.Elem(), n.X, nil)
 		}

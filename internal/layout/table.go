@@ -7,6 +7,8 @@ import "slices"
 type Table struct {
 	WordSize int64
 	types    map[uint64]*Type
+	// Instances lists the closed instances of generic types, in the order made.
+	Instances []*Type
 }
 
 // NewTable returns an empty table for a target with the given pointer size.
@@ -40,6 +42,9 @@ func (tab *Table) Named(name string, label uint64, args []*Type, origin *Type, r
 	t, fresh := tab.intern(Named, label, args)
 	if fresh {
 		t.Name, t.Origin, t.resolve = name, origin, resolve
+		if len(args) > 0 && !t.Open {
+			tab.Instances = append(tab.Instances, t)
+		}
 	}
 	return t
 }

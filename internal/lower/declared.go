@@ -1,8 +1,10 @@
 package lower
 
 import (
+	"cmp"
 	"go/ast"
 	"go/token"
+	"go/types"
 	"slices"
 
 	"example.com/govet-escape/internal/ir"
@@ -45,7 +47,9 @@ func (pkg *Package) appendTypes(list []*layout.Type, spec ast.Spec) []*layout.Ty
 			list = append(list, pkg.types.of(info.Defs[name].Type()))
 		}
 	case *ast.TypeSpec:
-		list = append(list, pkg.types.of(info.TypeOf(spec.Type)))
+		if spec.Name.Name != "_" {
+			list = append(list, pkg.types.of(info.TypeOf(spec.Type)))
+		}
 	}
 	return list
 }
@@ -63,4 +67,40 @@ func (pkg *Package) Templates(t *layout.Type) (methods []*ir.Func, own bool) {
 		}
 	}
 	return methods, true
+}
+
+// GenericTypes returns the closed instances of generic types that the compiler
+// reads for the package: those that the things it names lead to, through any
+// field or method.
+func (pkg *Package) GenericTypes() []*layout.Type {
+	var found []*layout.Type
+	seen := map[types.Type]bool{}
+	var walk func(types.Type)
+	walk = func(t types.Type) {
+		t = types.Unalias(t)
+		if _, basic := t.(*types.Basic); basic || seen[t] {
+			return
+		}
+		seen[t] = true
+		eachPart(t, func(types.Object) bool { return true }, walk)
+		named, ok := t.(*types.Named)
+		if !ok {
+			return
+		}
+		if named.TypeParams().Len() > 0 {
+			if pkg.types.of(named).Open {
+				return
+			}
+			found = append(found, pkg.types.of(named))
+		}
+		walk(named.Underlying())
+		for method := range named.Methods() {
+			walk(method.Type())
+		}
+	}
+	for _, obj := range pkg.source.Info.Uses {
+		walk(obj.Type())
+	}
+	slices.SortFunc(found, func(x, y *layout.Type) int { return cmp.Compare(x.ID, y.ID) })
+	return found
 }

@@ -61,9 +61,8 @@ func (b *builder) rangeFunc(s *ast.RangeStmt, iterator *types.Signature) {
 	})
 	f.loops = f.loops[:len(f.loops)-1]
 
-	// The iterator is evaluated outside the loop, so break does not leave it.
 	yieldVar := b.NewVar(b.fn, ir.Auto, "#yield", ir.Pos{}, body.Type)
-	call := b.callWith(s.X, start, b.ListOf(yieldVar.Node))
+	call := b.callWith(s.X, start, b.ListOf(b.convertTo(b.typ(iterator.Params().At(0).Type()), start, yieldVar.Node)))
 	statements := b.collect(func() {
 		b.emit(b.Define(start, loop.state, b.code()))
 		b.emit(b.Define(start, yieldVar, body))

@@ -96,7 +96,9 @@ func (b *builder) stmt(s ast.Stmt, label types.Object) {
 		b.emit(b.Make(ir.Send, ir.PosOf(s.Arrow), nil, b.expr(s.Chan), b.exprAs(elem, s.Value)))
 	case *ast.LabeledStmt:
 		obj := b.info.Defs[s.Label]
-		b.emit(b.MakeInt(ir.Label, ir.PosOf(s.Pos()), nil, b.label(obj)))
+		if s.Label.Name != "_" {
+			b.emit(b.MakeInt(ir.Label, ir.PosOf(s.Pos()), nil, b.label(obj)))
+		}
 		b.stmt(s.Stmt, obj)
 	case *ast.BranchStmt:
 		b.branch(s)

@@ -49,3 +49,26 @@ func UsedEarly() *int { return declaredLater[int]() }
 
 //go:noinline
 func declaredLater[T any]() *T { return new(T) }
+
+type yielder func(int) bool
+
+func NamedYield() (sum int) {
+	for n := range func(yield yielder) { yield(1) } {
+		sum += n
+	}
+	return sum
+}
+
+func LengthOfCall(table func() *[4]int) int {
+_:
+	return len(table())
+}
+
+func maker[T any]() func() *T { return func() *T { return new(T) } }
+
+func throughValue[T any]() *T {
+	f := maker[T]
+	return f()()
+}
+
+var _ = throughValue[int]
