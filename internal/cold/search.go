@@ -157,6 +157,15 @@ func (f *Func) MaySkip(birth, place token.Pos) bool {
 	return i < len(f.exits) && f.Tree.At(f.exits[i]).Node().End() <= place
 }
 
+// IsRare reports whether pos is on an error or panic path that a call may skip.
+func (f *Func) IsRare(pos token.Pos) bool {
+	if !f.MaySkip(f.Decl.Pos(), pos) {
+		return false
+	}
+	p := f.At(pos)
+	return p.Valid() && p.Kind() != Normal
+}
+
 // IsBranch reports whether a node may be skipped although its parent runs.
 func IsBranch(c inspector.Cursor) bool {
 	kind, _ := c.ParentEdge()

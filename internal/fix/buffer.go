@@ -13,7 +13,6 @@ import (
 	"golang.org/x/tools/go/ast/edge"
 
 	"example.com/govet-escape/internal/checked"
-	"example.com/govet-escape/internal/cold"
 	"example.com/govet-escape/internal/cost"
 	"example.com/govet-escape/internal/escape"
 	"example.com/govet-escape/internal/ir"
@@ -71,7 +70,7 @@ func (fn *function) stackBuffer(s *subject) *proposal {
 	if !ok || 2*least > count || fn.a.Cost(s.Site).Class == cost.Free || fn.hasConstantCopy(s) {
 		return nil
 	}
-	if point := fn.At(s.pos); !point.Valid() || point.Kind() != cold.Normal || fn.body().raw {
+	if fn.body().raw || fn.IsRare(s.pos) {
 		return nil
 	}
 

@@ -11,6 +11,7 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/ast/astutil"
+	"golang.org/x/tools/go/types/typeutil"
 
 	"example.com/govet-escape/internal/checked"
 	"example.com/govet-escape/internal/cost"
@@ -148,20 +149,23 @@ func (f *fixer) takesConstant(path []ast.Node) bool {
 	switch parent := path[1].(type) {
 	case *ast.ParenExpr:
 		return f.takesConstant(path[1:])
-	case *ast.ReturnStmt, *ast.SendStmt, *ast.CompositeLit:
+	case *ast.ReturnStmt, *ast.SendStmt, *ast.CompositeLit, *ast.ValueSpec:
 		return true
 	case *ast.KeyValueExpr:
 		return parent.Value == operand
-	case *ast.ValueSpec:
-		// Another variable might in turn become a constant; that is checked then.
-		return true
 	case *ast.AssignStmt:
 		return slices.Contains(parent.Rhs, operand) && parent.Tok != token.SHL_ASSIGN && parent.Tok != token.SHR_ASSIGN
+	case *ast.IndexExpr:
+		return parent.Index == operand && is[*types.Map](f.Info.TypeOf(parent.X))
 	case *ast.SelectorExpr:
 		return !hasPointerReceiver(f.Info.Selections[parent].Obj().(*types.Func))
 	case *ast.CallExpr:
 		if f.Info.Types[parent.Fun].IsType() {
 			return types.IsInterface(f.Info.TypeOf(parent)) && !isTypeParam(f.Info.TypeOf(parent))
+		}
+		// An untyped constant could change which type arguments are inferred.
+		if callee := typeutil.StaticCallee(f.Info, parent); callee != nil && callee.Origin().Signature().TypeParams().Len() > 0 {
+			return false
 		}
 		builtin := f.builtinOf(parent)
 		return builtin == "" || builtin == "panic" || builtin == "append"

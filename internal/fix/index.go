@@ -68,7 +68,9 @@ func (fn *function) indexElement(s *subject) *proposal {
 	if !slices.ContainsFunc(v.uses, func(u use) bool { return !u.addressed }) {
 		p.edits = append(p.edits, checked.Replace(key.End(), loop.Value.End(), ""))
 	}
-	// The array may now escape, once, unless an outer loop makes it anew.
+	// This changes nothing, but keeps a fix that renames the slice from being applied at the same time.
+	p.edits = append(p.edits, checked.Replace(root.Pos(), root.End(), root.Name))
+	// The array may now escape, once.
 	p.allocating = []span{{fn.Decl.Pos(), loop.Pos()}}
 	return p
 }

@@ -15,7 +15,6 @@ import (
 	"golang.org/x/tools/go/types/typeutil"
 
 	"example.com/govet-escape/internal/checked"
-	"example.com/govet-escape/internal/cold"
 	"example.com/govet-escape/internal/cost"
 	"example.com/govet-escape/internal/escape"
 	"example.com/govet-escape/internal/ir"
@@ -57,13 +56,10 @@ func (fn *function) formatString(s *subject) *proposal {
 		if !found {
 			return nil
 		}
-		// The string needs a box of its own, each time.
-		if point := fn.At(place); point.Kind() == cold.Normal && s.Node.Op != ir.Local && fn.a.Cost(s.Site).Class != cost.Always {
-			return nil
-		}
 		p.allocating = append(p.allocating, spanOf(call))
 	}
-	if fn.body().raw || fn.a.Cost(s.Site).Class == cost.Free {
+	// The string needs a box of its own, so the site must cost at least as much.
+	if fn.body().raw || fn.a.Cost(s.Site).Class != cost.Always {
 		return nil
 	}
 	return p

@@ -212,8 +212,7 @@ func (fn *function) isReturned(site escape.Site, pos token.Pos) bool {
 	if slices.ContainsFunc(flows, func(flow escape.Flow) bool { return flow.Last().Cause != ir.Returned }) {
 		return false
 	}
-	point := fn.At(pos)
-	return !point.Valid() || point.Kind() == cold.Normal
+	return !fn.IsRare(pos)
 }
 
 // helps reports whether the subject's own allocation is gone, or has become rarer.

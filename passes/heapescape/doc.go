@@ -14,9 +14,14 @@
 //		return &table[2] // element is returned, which takes the whole array
 //	}
 //
-// Allocations that the author asked for, such as &T{} and make, are reported
-// only with the -all flag. Generated files are left out. To accept a finding,
-// put "//escape:ignore RULE reason" on or above its line.
+// It says when every call pays for an allocation that only a rare path needs,
+// and suggests a fix where a rewrite keeps behaviour and is shown to help. Any
+// other allocation that such a fix removes is reported as avoidable.
+//
+// Allocations that the author asked for, such as &T{} and make, are otherwise
+// reported only with the -all flag.
+// Generated files are left out. To accept a finding, put
+// "//escape:ignore RULE reason" on or above its line.
 //
 // Three directives turn an expectation into a contract:
 //

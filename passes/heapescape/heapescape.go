@@ -101,14 +101,14 @@ func (c *checker) failPackage(problem string) {
 }
 
 func (c *checker) reportEscapes() {
-	// An ignore may be there for a finding that only -all shows.
-	everySite := c.all || len(c.directives) > 0
-	for _, f := range fix.Findings(c.analysis, c.ReadFile, func(escape.Site) bool { return everySite }) {
-		switch {
-		case c.isGenerated(f.Pos):
-		case c.all || explain.IsVariable(f.Site) || f.Rule == rule.Avoidable:
+	for _, f := range fix.Findings(c.analysis, c.ReadFile, func(escape.Site) bool { return c.all }) {
+		if !c.isGenerated(f.Pos) {
 			c.reporter.Report(c.diagnostic(f))
-		default:
+		}
+	}
+	// An ignore may be there for a finding that only -all shows.
+	if !c.all && len(c.directives) > 0 {
+		for _, f := range explain.Findings(c.analysis, func(escape.Site) bool { return true }) {
 			c.reporter.Ignored(f.Pos, f.Rule)
 		}
 	}

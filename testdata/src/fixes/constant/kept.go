@@ -99,6 +99,14 @@ func (c *Code) bump() { *c++ }
 
 func Bump() { bumped.bump() }
 
+var inferred = 1000
+
+func BoxInferred() { Latest = inferred }
+
+func half[T int | float64](a, b T) T { return a / b }
+
+func Half() any { return half(inferred, 3.0) }
+
 var inTest = 1000
 
 func BoxInTest() { Latest = inTest }
