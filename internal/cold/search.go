@@ -189,12 +189,12 @@ type Verdict struct {
 }
 
 // Judge returns the verdict on places, for an allocation at pos that birth
-// makes. It returns nil unless they are cold.
-func (f *Func) Judge(pos token.Pos, birth Point, places []token.Pos) *Verdict {
+// makes, once or in a loop. It returns nil unless they are cold.
+func (f *Func) Judge(pos token.Pos, birth Point, inLoop bool, places []token.Pos) *Verdict {
 	if !birth.Valid() || birth.Kind() != Normal {
 		return nil
 	}
-	v := &Verdict{Kind: Panic, Places: slices.Compact(slices.Sorted(slices.Values(places)))}
+	v := &Verdict{Kind: Panic, InLoop: inLoop, Places: slices.Compact(slices.Sorted(slices.Values(places)))}
 	points := make([]Point, len(v.Places))
 	for i, place := range v.Places {
 		p := f.At(place)
@@ -212,7 +212,6 @@ func (f *Func) Judge(pos token.Pos, birth Point, places []token.Pos) *Verdict {
 	if !Avoids(birth, points...) {
 		return nil
 	}
-	_, v.InLoop = Follows(birth, birth, birth)
 	v.Always = f.isUnconditional(pos, v.InLoop)
 	return v
 }

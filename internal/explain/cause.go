@@ -79,7 +79,7 @@ func Cause(a *engine.Analysis, site escape.Site, flow escape.Flow) string {
 	if last.At == site.Node && len(flow) == 1 && ownRule(last.Cause) == rule.TooLarge {
 		return limitExceeded(site.Node, last.Cause)
 	}
-	fate := Fate(a, last)
+	fate := fateOf(a, flow)
 	if site.Node.Op != ir.Local {
 		return "it " + fate
 	}
@@ -131,7 +131,10 @@ func limitExceeded(n *ir.Node, cause ir.Cause) string {
 
 // Fate returns what happens to a value in the last step of a flow, as a
 // predicate such as "is returned".
-func Fate(a *engine.Analysis, last escape.Step) string {
+func Fate(a *engine.Analysis, last escape.Step) string { return fateOf(a, escape.Flow{last}) }
+
+func fateOf(a *engine.Analysis, flow escape.Flow) string {
+	last := flow.Last()
 	blame := last.Blame()
 	switch last.Cause {
 	case ir.OutlivedLoop, ir.OutlivedClosure:
@@ -142,7 +145,7 @@ func Fate(a *engine.Analysis, last escape.Step) string {
 	if !blame.Local && blame.Cause != ir.PassedInterface && blame.Cause != ir.StoredGlobal {
 		blame.Detail = "" // another package's local names would mean nothing here
 	}
-	callee := calleeOf(a, last)
+	callee := calleeOf(a, lastTraceable(flow))
 	if callee == nil {
 		return predicate(a, blame)
 	}
@@ -158,6 +161,23 @@ func Fate(a *engine.Analysis, last escape.Step) string {
 		return passed + ", where it " + predicate(a, blame)
 	}
 	return fmt.Sprintf("%s, and in %s it %s", passed, a.Unqualified(blame.In), predicate(a, blame))
+}
+
+// lastTraceable returns the last step, at a position that leads back to the
+// user's code. That of a closure from an inlined body, as in log.Printf, does not,
+// so the inlined variable that it captures stands in.
+func lastTraceable(flow escape.Flow) escape.Step {
+	last := flow.Last()
+	if last.At == nil || last.At.Pos.At >= 0 || last.At.Pos.Call != 0 {
+		return last
+	}
+	for _, step := range slices.Backward(flow) {
+		if step.Into != nil && step.Into.Var != nil && step.Into.Var.Pos.Call != 0 {
+			last.At = &ir.Node{Op: last.At.Op, Pos: step.Into.Var.Pos}
+			break
+		}
+	}
+	return last
 }
 
 // calleeOf returns the function that the user's code calls to take a step,

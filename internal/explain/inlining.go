@@ -23,6 +23,10 @@ func inliningRemark(a *engine.Analysis, f Finding) (remark string, holds bool) {
 	returned := func(last escape.Step) bool {
 		return last.Cause == ir.Returned && last.Into != nil && last.Into.Var.Owner == fn
 	}
+	// Once inlined, a result is declared outside the loop.
+	if f.Site.InLoop && slices.ContainsFunc(f.Flows, func(flow escape.Flow) bool { return returned(flow.Last()) }) {
+		return "", false
+	}
 	if fn.Inlining.Possible && all(func(last escape.Step) bool { return returned(last) || callsParameter(last) }) {
 		return a.Name(fn) + " is inlinable, so its callers can keep it on the stack", true
 	}

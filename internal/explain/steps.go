@@ -43,8 +43,8 @@ func Steps(a *engine.Analysis, flow escape.Flow) []Step {
 			add(step.At, Passage(a, step))
 		}
 	}
-	if last := flow.Last(); last.At != nil && last.At.Op != ir.Local {
-		add(last.At, strings.TrimPrefix(Fate(a, last), "is "))
+	if last := lastTraceable(flow); last.At != nil && last.At.Op != ir.Local {
+		add(last.At, strings.TrimPrefix(fateOf(a, flow), "is "))
 	}
 	return steps
 }

@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"golang.org/x/tools/go/analysis"
-	"golang.org/x/tools/go/ast/edge"
+	"golang.org/x/tools/go/ast/inspector"
 
 	"example.com/govet-escape/internal/checked"
 	"example.com/govet-escape/internal/cost"
@@ -46,14 +46,17 @@ func (fn *function) stackBuffer(s *subject) *proposal {
 
 	c := fn.Tree.At(s.pos)
 	call, ok := c.Node().(*ast.CallExpr)
-	if !ok || role(c) != edge.AssignStmt_Rhs || !listEnd(c.Parent()).IsValid() {
+	if !ok {
 		return nil
 	}
-	statement := c.Parent().Node().(*ast.AssignStmt)
-	if statement.Tok != token.DEFINE || len(statement.Lhs) != 1 || fn.HasComment(statement.Pos(), statement.End()) {
+	at, name := declaringStatement(c)
+	if name == "" {
 		return nil
 	}
-	name := statement.Lhs[0].(*ast.Ident).Name
+	statement := at.Node()
+	if fn.HasComment(statement.Pos(), statement.End()) {
+		return nil
+	}
 	slice, ok := fn.Info.TypeOf(call).Underlying().(*types.Slice)
 	if !ok || contains(slice.Elem(), isTypeParam) || mentions(call, name) {
 		return nil // the declaration would hide the outer name from the call
@@ -76,7 +79,7 @@ func (fn *function) stackBuffer(s *subject) *proposal {
 
 	n, init := fn.text(capacity), ""
 	if !isShort(capacity) {
-		n = fn.freshName("size", fn.scopeOf(c.Parent()))
+		n = fn.freshName("size", fn.scopeOf(at))
 		init = n + " := " + fn.text(capacity) + "; "
 	}
 	test := fmt.Sprintf("%s <= %d", n, count)
@@ -107,6 +110,23 @@ func (fn *function) stackBuffer(s *subject) *proposal {
 		benefit: fmt.Sprintf("a constant capacity keeps up to %d elements on the stack", count),
 		edits:   edits,
 	}
+}
+
+// declaringStatement returns the "name := x" or "var name = x" whose x is at c.
+// The name is empty if there is none, or if it is in the header of an if or a loop.
+func declaringStatement(c inspector.Cursor) (statement inspector.Cursor, name string) {
+	switch parent := c.Parent().Node().(type) {
+	case *ast.AssignStmt:
+		if parent.Tok == token.DEFINE && len(parent.Lhs) == 1 && listEnd(c.Parent()).IsValid() {
+			return c.Parent(), parent.Lhs[0].(*ast.Ident).Name
+		}
+	case *ast.ValueSpec:
+		decl := c.Parent().Parent()
+		if len(parent.Names) == 1 && parent.Type == nil && !decl.Node().(*ast.GenDecl).Lparen.IsValid() && listEnd(decl.Parent()).IsValid() {
+			return decl.Parent(), parent.Names[0].Name
+		}
+	}
+	return statement, ""
 }
 
 func mentions(n ast.Node, name string) bool {

@@ -46,7 +46,7 @@ func (fn *function) cloneString(s *subject) *proposal {
 		}
 		operands, places = append(operands, kept...), append(places, place)
 	}
-	verdict := fn.Judge(s.pos, fn.birth(s), places)
+	verdict := fn.verdict(s, places)
 	// A clone of a long string is one more allocation, so the path must be rare.
 	if verdict == nil || verdict.Kind == cold.Normal || fn.body().raw || fn.a.Cost(s.Site).Class == cost.Free {
 		return nil

@@ -180,7 +180,7 @@ func (fn *function) copyInBranch(s *subject) *proposal {
 		return nil
 	}
 
-	p := &proposal{title: fmt.Sprintf("Copy %s on the path that needs it", v.Name()), verdict: fn.Judge(s.pos, birth, places)}
+	p := &proposal{title: fmt.Sprintf("Copy %s on the path that needs it", v.Name()), verdict: fn.verdict(s, places)}
 	for _, r := range regions {
 		name, scope := v.Name(), fn.scopeOf(r.first)
 		// At the top of a loop's body, linters take v := v for a leftover.

@@ -210,14 +210,16 @@ func (fn *function) judge(s *subject) *cold.Verdict {
 			return nil
 		}
 	}
-	return fn.Judge(s.pos, fn.birth(s), places)
+	return fn.verdict(s, places)
 }
 
-func (fn *function) birth(s *subject) cold.Point {
+func (fn *function) verdict(s *subject, places []token.Pos) *cold.Verdict {
+	birth := fn.At
 	if s.Node.Op == ir.Local {
-		return fn.Declaration(s.pos)
+		birth = fn.Declaration
 	}
-	return fn.At(s.pos)
+	// The engine knows when the compiler lets iterations share a loop's variable.
+	return fn.Judge(s.pos, birth(s.pos), s.InLoop || s.Func.Kind == ir.RangeBody, places)
 }
 
 // lastPlace returns the last step of a flow that is taken in host itself.

@@ -162,6 +162,8 @@ func (fn *function) outcome(proposals []*proposal) (after map[siteKey]escape.Sit
 	after = map[siteKey]escape.Site{}
 	outgrown := fn.top.Inlining.Possible && !top.Inlining.Possible
 	needsInlining := outgrown && callsParameter(top)
+	outsideLoop := fn.top.Inlining.Possible && slices.ContainsFunc(proposals, func(p *proposal) bool { return !p.subject.InLoop })
+	entersLoop := false
 	harmful := !proposals[0].shares && leaksMore(fn.top, top)
 	fn.eachSite(top, r, func(key siteKey, site escape.Site) {
 		if !after[key].Escapes {
@@ -170,11 +172,15 @@ func (fn *function) outcome(proposals []*proposal) (after map[siteKey]escape.Sit
 		if site.Escapes {
 			harmful = harmful || !fn.escaping[key] && !allowed(key.pos)
 			needsInlining = needsInlining || outgrown && fn.isReturned(site, key.pos)
+			// What a loop declares outlives its iteration once the return is inlined.
+			entersLoop = entersLoop || outsideLoop && site.InLoop && !fn.escaping[key] && fn.isReturned(site, key.pos)
 		}
 	})
 	switch {
 	case harmful:
 		return nil, "something else would escape"
+	case entersLoop:
+		return nil, "callers that inline " + fn.a.Name(fn.top) + " could not keep the copy on their stacks"
 	case needsInlining:
 		return nil, fn.a.Name(fn.top) + " would no longer be inlined"
 	}

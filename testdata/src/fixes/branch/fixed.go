@@ -112,7 +112,7 @@ func Closure(n int) func() int { // want `→ copy n on`
 
 //go:noinline
 func Counter(limit int) *int {
-	for i := 0; i < 3; i++ { // want `→ copy i on`
+	for i := 0; i < 3; i++ { // want `allocated on every call, but .* → copy i on`
 		if i > limit {
 			return &i
 		}

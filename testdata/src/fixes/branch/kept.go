@@ -3,27 +3,28 @@ package branch
 import (
 	"fmt"
 	"iter"
+	"log"
 	"runtime"
 	"strings"
 	"sync"
 	"unsafe"
 )
 
-func LaterWrite(r Reading) { // want `no edit is offered, because r is used again on line 16`
+func LaterWrite(r Reading) { // want `no edit is offered, because r is used again on line 17`
 	if r.Value < 0 {
 		Last = &r
 	}
 	r.Value = 2
 }
 
-func LaterRead(r Reading, change func(*Reading)) int { // want `because r is used again on line 23`
+func LaterRead(r Reading, change func(*Reading)) int { // want `because r is used again on line 24`
 	if r.Value < 0 {
 		change(&r)
 	}
 	return r.Value
 }
 
-func Deferred(r Reading) { // want `because a pointer or a closure refers to r from line 27 on`
+func Deferred(r Reading) { // want `because a pointer or a closure refers to r from line 28 on`
 	defer func() { r.Value++ }()
 	if r.Value < 0 {
 		Last = &r
@@ -53,7 +54,7 @@ func MethodValue(r Reading) { // want `because a pointer or a closure refers to 
 	_ = scale(2)
 }
 
-func Repeated(r Reading, all []*Reading) { // want `because line 59 may run more than once for the same r`
+func Repeated(r Reading, all []*Reading) { // want `because line 60 may run more than once for the same r`
 	for i := range all {
 		if i%2 == 0 {
 			all[i] = &r
@@ -213,4 +214,21 @@ func ConcreteError(value int) (*Reading, *Fault) {
 		return nil, &Fault{}
 	}
 	return &r, nil
+}
+
+// The compiler declares r before the loop, as only a return takes its address.
+func Find(readings []Reading, value int) *Reading {
+	for _, r := range readings { // want `because callers that inline Find could not keep the copy`
+		if r.Value == value {
+			return &r
+		}
+	}
+	return nil
+}
+
+func Logged(r Reading) int { // want `its address is passed to log.Printf, where .* because r is used again`
+	if r.Value < 0 {
+		log.Printf("%v", &r)
+	}
+	return r.Value
 }

@@ -26,7 +26,7 @@ func Appends(n int) int {
 //go:noinline
 func Checksum(parts ...string) (sum int) {
 	for _, part := range parts {
-		padded := make([]byte, 2*len(part)+1) // want `→ use a stack buffer for up to 256`
+		var padded = make([]byte, 2*len(part)+1) // want `→ use a stack buffer for up to 256`
 		for i := range padded {
 			sum += int(padded[i])
 		}
