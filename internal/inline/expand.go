@@ -107,7 +107,12 @@ func (x *expansion) resolve(fn *ir.Func, s *site) *ir.Func {
 }
 
 func (x *expansion) allowed(fn *ir.Func, call *ir.Node, callee *ir.Func) bool {
-	if callee.Parent != nil {
+	if callee.Parent != nil && !callee.Inlining.Judged { // it came with an inlined body
+		ir.WalkWithClosures(callee.Body, func(n *ir.Node) {
+			if n.Func != nil {
+				x.Discover(n.Func)
+			}
+		})
 		x.judge(callee)
 	}
 	x.Discover(callee)

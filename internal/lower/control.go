@@ -251,7 +251,10 @@ func (b *builder) communication(n *ir.Node) *ir.Node {
 		b.emit(n)
 		return comm
 	case n.Op == ir.Assign && n.Y.Op == ir.Receive:
-		*n = ir.Node{Op: ir.AssignTuple, Flags: n.Flags, Pos: n.Pos, Init: n.Init, List: b.ListOf(n.X, b.pkg.blank), Y: n.Y}
+		// The compiler forgets that this defines x, and takes it for a reassignment.
+		comm := receive(n.X, n.Y)
+		comm.Init = n.Init
+		return b.Settle(comm)
 	case n.Op == ir.Assign && n.Y.Op == ir.Reinterpret:
 		return receive(n.X, n.Y.X)
 	case n.Op == ir.Assign:

@@ -16,7 +16,7 @@ import (
 func StaticInit(p *ir.Program, init *ir.Func) {
 	// The FIPS module is checksummed, so its data may hold no addresses.
 	fips := strings.HasPrefix(p.Package+"/", "crypto/internal/fips140/") && !strings.HasSuffix(p.Package, "_test")
-	s := scheduler{Program: p, noAddresses: fips}
+	s := scheduler{Program: p, noAddresses: fips, copyable: map[*ir.Node]bool{}}
 	for _, n := range init.Body.List {
 		if !s.statement(n) {
 			s.dynamic = append(s.dynamic, n)
@@ -29,13 +29,24 @@ type scheduler struct {
 	*ir.Program
 	noAddresses bool
 	dynamic     []*ir.Node
+	copyable    map[*ir.Node]bool // the variables whose initial value is still known
+	mutated     bool              // an initializer so far may have changed another variable
 }
 
 func (s *scheduler) statement(n *ir.Node) (removed bool) {
+	s.mutated = s.mutated || n.Op != ir.Call && ir.Any(n, mayMutate)
 	if n.Op != ir.Assign {
 		return false
 	}
+	switch value := ir.StripReinterpret(n.Y); value.Op {
+	case ir.Const, ir.Nil, ir.Global, ir.FuncRef, ir.AddrOf, ir.PointerLit, ir.SliceLit, ir.ArrayLit, ir.StructLit:
+		s.copyable[n.X] = n.X.Op == ir.Global && !n.X.Type.Is(layout.String) // the linker can set a string
+	}
 	return n.X.Op == ir.Blank && !ir.HasSideEffects(n.Y) || s.static(n, n.X, n.Y)
+}
+
+func mayMutate(n *ir.Node) bool {
+	return n.Op == ir.Call || n.Op == ir.InterfaceCall || n.Op == ir.Append || n.Op == ir.Copy || n.Op == ir.Clear
 }
 
 // part lays out a piece of a static value, or else assigns it at run time.
@@ -58,8 +69,10 @@ func (s *scheduler) static(statement, target, value *ir.Node) bool {
 		symbol.Name = "_"
 	}
 	switch value.Op {
-	case ir.Const, ir.Nil, ir.Global, ir.FuncRef:
+	case ir.Const, ir.Nil, ir.FuncRef:
 		return true
+	case ir.Global:
+		return s.copyable[value] && !s.mutated
 	case ir.AddrOf:
 		return isStaticAddress(value.X)
 	case ir.PointerLit:

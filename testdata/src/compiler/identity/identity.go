@@ -72,3 +72,18 @@ func throughValue[T any]() *T {
 }
 
 var _ = throughValue[int]
+
+func Received(c chan int, keep func(func() int)) {
+	select {
+	case v := <-c:
+		for range 2 {
+			keep(func() int { return v })
+		}
+	}
+}
+
+var unset *int
+
+func ignoring(*int) *int { return unset }
+
+var NotStatic = ignoring(new(int))

@@ -15,3 +15,8 @@ type Owner struct{ own Cache[int] }
 
 // Own's importers have met Cache[int] as a field of Owner.
 func (o *Owner) Own(p *int) int { return o.own.Do(0, p) }
+
+func nothing[T any](T) {}
+
+// InClosure's importers price the closure after they have met nothing[int].
+func InClosure() { func() { nothing(0) }() }
