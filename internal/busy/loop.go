@@ -227,7 +227,10 @@ func (u *unit) mayWait(l *loop) bool {
 		return !slices.ContainsFunc(tested, func(v *types.Var) bool { return stepped[v] })
 	}
 	return slices.ContainsFunc(tested, func(v *types.Var) bool {
-		return !stepped[v] && u.usage().Raced(v.Pos(), l, l.hostID()) || u.usage().Fed(v.Pos(), l, l.hostID())
+		if stepped[v] {
+			return (v.IsField() || v.Parent() == u.Pkg.Scope()) && u.usage().Fed(v.Pos(), l, l.hostID())
+		}
+		return u.usage().Raced(v.Pos(), l, l.hostID()) || u.usage().Fed(v.Pos(), l, l.hostID())
 	})
 }
 

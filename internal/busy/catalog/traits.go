@@ -214,7 +214,7 @@ func (s *scanner) call(call *ast.CallExpr) {
 		if e == effect.CompareAndSwap || e == effect.Swap {
 			s.swap(call, callee)
 		}
-		if e == effect.Unknown || e == effect.Yield {
+		if e == effect.Unknown || e == effect.Yield || e == effect.Derive {
 			s.unknown()
 		}
 	default:

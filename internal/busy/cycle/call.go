@@ -54,12 +54,12 @@ func (r *run) invoke(in *flow.Instr, t target) *term {
 		}
 		r.step(Called, t.name)
 	}
-	pos, failed, guesses, decisions := r.pos, r.failed, r.guesses, r.decisions
+	pos, failed, guesses, polls := r.pos, r.failed, r.guesses, r.decisions+len(r.gathered)
 	f := newFrame(&scope{search: r.search, code: t.code, args: t.args, captures: t.captures}, in)
 	r.stack = append(r.stack, f)
 	_, result := r.walk(f, 0)
 	r.stack, r.pos = r.stack[:len(r.stack)-1], pos
-	if len(r.stack) == 1 && r.guesses > guesses && r.decisions == decisions {
+	if r.trip == 0 && len(r.stack) == 1 && r.guesses > guesses && r.decisions+len(r.gathered) == polls {
 		r.bypassed = t.name
 	}
 	if !r.ended && r.failed != failed && in.Is(flow.Fallible) && r.errorOf(result, in).isZero() {

@@ -117,7 +117,7 @@ func (r *run) leave() {
 // noteCancelled restates a cycle that needs a context's Err to be set as one
 // that needs its Done channel closed: it does not wait for Err to change.
 func (r *run) noteCancelled() {
-	if slices.ContainsFunc(r.Steps, func(s *Step) bool { return s.Kind >= Closed }) {
+	if r.unblocked() {
 		return
 	}
 	for _, step := range r.Steps {

@@ -19,9 +19,13 @@ const briefSpin = int64(time.Millisecond)
 // doubt tells why the state of the cycle would not arise or not last, or
 // returns "".
 func (r *run) doubt() string {
-	waits, polls, unblocked := false, false, false
+	for _, loads := range r.gathered {
+		if !slices.ContainsFunc(loads, func(s *Step) bool { return s.Decides }) {
+			return innerWork
+		}
+	}
+	waits, polls, unblocked := false, false, r.unblocked()
 	for _, step := range r.Steps {
-		unblocked = unblocked || step.Kind >= Closed
 		if step.Decides || step.Kind == Closed {
 			waits, polls = waits || step.Kind > Plain, polls || step.Kind > Clock
 			if reason := r.doubtStep(step); reason != "" {

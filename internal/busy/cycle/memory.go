@@ -91,12 +91,14 @@ func (r *run) atomic(e effect.Effect, args []*term) *term {
 	}
 	// A compare-and-swap that succeeds is progress, or ends the loop.
 	current, expected := r.load(address), args[1]
-	masked := expected.op == opApply && (expected.text == "&" || expected.text == "&^" || expected.text == "|")
 	same := r.equal(current, expected)
-	derived := func(t *term) bool { return t.contains(func(part *term) bool { return part == current }) }
+	isRead := func(t *term) bool { return t.contains(func(part *term) bool { return part == current }) }
+	// A mask clears or sets a lock's bits; putting the parts of the word together again does not.
+	masked := expected.op == opApply && (expected.text == "&" || expected.text == "&^" || expected.text == "|") &&
+		(!isRead(expected.a) || !isRead(expected.b))
 	// A wrapper may convert the expected value by branching on it.
-	passed := slices.ContainsFunc(r.stack, func(f *frame) bool { return slices.ContainsFunc(f.args, derived) })
-	if !r.possible(same, false) || !masked && (derived(expected) || passed) {
+	passed := slices.ContainsFunc(r.stack, func(f *frame) bool { return slices.ContainsFunc(f.args, isRead) })
+	if !r.possible(same, false) || !masked && (isRead(expected) || passed) {
 		r.stop("the compare-and-swap expects the value just read, so it fails only when another goroutine has made progress")
 		return nil
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/govet-escape/internal/busy/effect"
 	"example.com/govet-escape/internal/busy/flow"
 )
 
@@ -67,6 +68,9 @@ func (r *run) assumeEntry(b int) {
 			return
 		}
 		pred := &code.Blocks[preds[0]]
+		if slices.ContainsFunc(code.Instrs[pred.First:pred.End], func(in flow.Instr) bool { return in.Op == flow.Call && effect.Exits(in.Text) }) {
+			r.stop("the call before the loop does not return")
+		}
 		if last := &code.Instrs[pred.End-1]; last.Op == flow.If && pred.Succs[0] != pred.Succs[1] {
 			r.require(r.assume(r.top.before(last.Args[0]), pred.Succs[0] == b))
 		}

@@ -30,12 +30,13 @@ type run struct {
 	released  *term // that lock, until it is taken again
 	failed    *Step // the latest read to fail
 	reads     map[*term]*Step
-	decisions int     // branches that a poll has decided
-	guesses   int     // forks in callees
-	bypassed  string  // a callee whose work the path avoids by a guard, not for want of input
-	unmatched bool    // an unsynchronised read matches no case of a switch
-	pending   []*Step // those not yet attributed to a branch of the loop itself
-	trace     []*term // this trip's conditions
+	decisions int       // branches that a poll has decided
+	guesses   int       // forks in callees
+	bypassed  string    // a callee whose work the path avoids by a guard, not for want of input
+	unmatched bool      // an unsynchronised read matches no case of a switch
+	gathered  [][]*Step // by inner loop that tests none of them, the atomics that it loads
+	pending   []*Step   // those not yet attributed to a branch of the loop itself
+	trace     []*term   // this trip's conditions
 
 	stack   []*frame
 	pos     token.Pos
@@ -48,9 +49,12 @@ type frame struct {
 	call     *flow.Instr
 	values   map[int]*term
 	visits   map[int]int
-	entered  map[int]int // by inner loop, the run's decisions when it began
+	entered  map[int]mark // by inner loop, how far the run was when it began
 	deferred []target
 }
+
+// A mark counts the decisions and steps of a run.
+type mark struct{ decisions, steps int }
 
 func (f *frame) value(index int) *term {
 	if t := f.values[index]; t != nil {
@@ -309,13 +313,24 @@ func (r *run) mayFail(in *flow.Instr, cond *term) bool {
 		in.Is(flow.LastCase) && len(r.stack) == 1 && cond.contains(func(part *term) bool { return r.reads[part] != nil }))
 }
 
+const innerWork = "the inner loop is work"
+
+// unblocked reports whether the path has passed a wait that no longer blocks.
+func (r *run) unblocked() bool {
+	return slices.ContainsFunc(r.Steps, func(s *Step) bool { return s.Kind >= Closed })
+}
+
 // cross accounts for the inner loops that an edge leaves and enters. An inner
-// loop is work, however few its turns, unless it polls or only delays.
+// loop is work, however few its turns, unless it polls, only delays, or follows
+// a wait that no longer blocks.
 func (r *run) cross(f *frame, from, to int) {
 	code := f.code
 	for loop := code.Blocks[from].Loop; loop >= 0 && !code.Inside(to, loop); loop = code.Loops[loop].Parent {
-		if r.trip == 0 && f.entered[loop] == r.decisions && !code.Loops[loop].Delay {
-			r.stop("the inner loop is work")
+		if r.trip == 0 && f.entered[loop].decisions == r.decisions && !code.Loops[loop].Delay && !r.unblocked() {
+			gathered := slices.DeleteFunc(slices.Clone(r.Steps[f.entered[loop].steps:]), func(s *Step) bool { return s.Kind != Atomic })
+			if r.gathered = append(r.gathered, gathered); len(gathered) == 0 {
+				r.stop(innerWork)
+			}
 		}
 		if code.Loops[loop].Waits && len(r.stack) > 1 {
 			r.bypassed = r.stack[1].code.Name // it has just found what it waits for
@@ -323,9 +338,9 @@ func (r *run) cross(f *frame, from, to int) {
 	}
 	if loop := code.Blocks[to].Loop; loop >= 0 && !code.Inside(from, loop) {
 		if f.entered == nil {
-			f.entered = map[int]int{}
+			f.entered = map[int]mark{}
 		}
-		f.entered[loop] = r.decisions
+		f.entered[loop] = mark{r.decisions, len(r.Steps)}
 	}
 }
 
@@ -368,6 +383,12 @@ func (r *run) execute(f *frame, in *flow.Instr) *term {
 		r.bound(arg(1), arg(0), in.Is(flow.Unsigned))
 		return f.pure(in, f.value)
 	case flow.Apply:
+		if in.Text == "append" {
+			if !arg(1).isZero() {
+				r.stop("append is progress")
+			}
+			return arg(0)
+		}
 		if len(in.Args) > 0 && arg(0).op == opFailure {
 			r.stop("the loop tells one error from another")
 		}

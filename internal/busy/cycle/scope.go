@@ -75,6 +75,9 @@ func (s *scope) define(in *flow.Instr) *term {
 		return s.symbol(opVariable, "", in.Var)
 	case flow.Load:
 		address := s.before(in.Args[0])
+		if in.Is(flow.Handle) {
+			return s.initial(address)
+		}
 		return s.symbol(opSymbol, address.String(), address.variable)
 	case flow.Call:
 		return s.result(in)
@@ -88,6 +91,10 @@ func (s *scope) define(in *flow.Instr) *term {
 // such as one that returns an iterator or a field.
 func (s *scope) result(in *flow.Instr) *term {
 	args := operands(in, s.before)
+	if in.Effect == effect.Derive {
+		child := s.intern(shape{op: opApply, text: derived, n: int64(in.Pos), a: s.of(opErr, args[0])})
+		return s.list([]*term{child, s.symbol(opSymbol, "cancel", in.Var)})
+	}
 	var callee *flow.Routine
 	if in.Callee != "" && in.N == 1 && s.env.Has(in.Callee) {
 		callee = s.env.Routine(in.Callee)

@@ -71,6 +71,8 @@ func (c constraints) bounds(t *term) interval {
 		i = between(0, 1)
 	case t.op == opErr && t.a.op == opApply && t.a.text == background:
 		return between(0, 0)
+	case t.op == opErr && t.a.op == opApply && t.a.text == derived:
+		i.low = min(c.bounds(t.a.a).low, 1)
 	case t.op == opLen, t.op == opErr:
 		i.low = 0
 	case t.op >= opVariable:

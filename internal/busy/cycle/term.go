@@ -63,8 +63,11 @@ const (
 	opNewError
 )
 
-// background is the text of the opApply that stands for a context with no end.
-const background = "background"
+// The texts of the opApply terms that stand for contexts.
+const (
+	background = "background" // one with no end
+	derived    = "derived"    // one that ends no later than its parent, whose Err is a
+)
 
 // maxSize bounds a value that a waiting loop computes.
 const maxSize = 200
@@ -373,7 +376,7 @@ func (t *term) String() string {
 		if strings.HasSuffix(t.text, ".Context") {
 			return t.a.String() + ".Context()"
 		}
-		if t.a != nil && t.b == nil {
+		if t.a != nil && t.b == nil && t.text != derived {
 			return t.a.String()
 		}
 	}

@@ -33,6 +33,7 @@ const (
 	Equal
 	NewError
 	Background // returns a context that is never cancelled
+	Derive     // returns a context that is cancelled with its first argument, or sooner
 	NewTimer   // returns a new channel that is never closed
 	NewClock   // returns a new Timer or Ticker, with such a channel
 	Scanned    // what a bufio.Scanner has read
@@ -84,7 +85,8 @@ func Of(fn *types.Func) Effect {
 	case "context":
 		if receiver := Receiver(fn); receiver == "Context" || receiver == "" {
 			return when(name == "Done", Done) | when(name == "Err" || name == "Cause", Err) |
-				when(oneOf(name, "Background", "TODO", "WithoutCancel"), Background)
+				when(oneOf(name, "Background", "TODO", "WithoutCancel"), Background) |
+				when(hasPrefix(name, "WithCancel", "WithDeadline", "WithTimeout"), Derive) | when(name == "WithValue", Identity)
 		}
 	case "errors":
 		return when(name == "Is" && Receiver(fn) == "", Equal) | when(name == "New", NewError)
@@ -105,7 +107,7 @@ func Of(fn *types.Func) Effect {
 	case "slices":
 		return when(name == "Contains", Tidy)
 	case "io":
-		return when(name == "ReadFull" || name == "ReadAtLeast", Read)
+		return when(oneOf(name, "ReadFull", "ReadAtLeast", "CopyN"), Read)
 	case "encoding/binary":
 		return when(oneOf(name, "Read", "ReadUvarint", "ReadVarint"), Read)
 	case "encoding/json", "encoding/gob", "encoding/xml":
@@ -116,6 +118,7 @@ func Of(fn *types.Func) Effect {
 		if Receiver(fn) == "Scanner" {
 			return when(name == "Scan", Read) | when(oneOf(name, "Text", "Bytes", "Err"), Scanned)
 		}
+		return when(name == "Peek", Read)
 	}
 	return Unknown
 }
@@ -190,7 +193,7 @@ func ByConvention(fn *types.Func) Effect {
 	case "Done":
 		return when(getter && IsSignal(last), Done)
 	case "Context":
-		return when(getter && isNamed(last, "context", "Context"), Pure)
+		return when(getter && IsContext(last), Pure)
 	case "Addr", "LocalAddr", "RemoteAddr":
 		return when(getter && isNamed(last, "net", "Addr"), Pure)
 	case "Read", "ReadByte", "ReadRune", "ReadLine", "ReadString", "ReadBytes", "ReadSlice",
@@ -241,7 +244,7 @@ func ofInput(signature *types.Signature, last types.Type, endsLocally bool) Effe
 		if isNamed(param.Type(), "time", "Duration") {
 			return Unknown // its usual error is a time-out, after blocking
 		}
-		endsLocally = endsLocally || isNamed(param.Type(), "context", "Context")
+		endsLocally = endsLocally || IsContext(param.Type())
 	}
 	if endsLocally {
 		return Accept
@@ -253,6 +256,11 @@ func ofInput(signature *types.Signature, last types.Type, endsLocally bool) Effe
 // will return it again.
 func Lasts(name string) bool {
 	return oneOf(name, "io.EOF", "io.ErrClosedPipe", "net.ErrClosed", "os.ErrClosed", "context.Canceled")
+}
+
+// Exits reports whether the named function never returns.
+func Exits(name string) bool {
+	return oneOf(name, "os.Exit", "syscall.Exit", "runtime.Goexit") || hasPrefix(name, "log.Fatal", "log.Panic")
 }
 
 // Receiver returns the name of a method's receiver type, or "".
@@ -278,6 +286,9 @@ func Named(t types.Type) *types.TypeName {
 
 // IsError reports whether t is the type error.
 func IsError(t types.Type) bool { return types.Unalias(t) == types.Universe.Lookup("error").Type() }
+
+// IsContext reports whether t is context.Context.
+func IsContext(t types.Type) bool { return isNamed(t, "context", "Context") }
 
 // IsCancel reports whether t is the type of a function that cancels a context.
 func IsCancel(t types.Type) bool {

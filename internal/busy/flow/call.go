@@ -67,6 +67,11 @@ func (b *body) builtin(op Op, name string, args []ssa.Value) Instr {
 		return b.op(ChanCap, "", args...)
 	case "min", "max", "Add":
 		return b.op(Apply, name, args...)
+	case "append":
+		// What is spread may be empty.
+		if _, listed := args[1].(*ssa.Slice); !listed {
+			return b.op(Apply, name, args...)
+		}
 	case "ssa:deferstack":
 		return Instr{Op: Const}
 	case "print", "println":

@@ -133,6 +133,7 @@ const (
 	Negated    Flags = 1 << iota // Equal, Less
 	Unsigned                     // Equal, Less
 	Private                      // Alloc, Free: no other goroutine can reach it
+	Handle                       // Load: of a channel or context, which is taken not to be replaced before a loop starts
 	CommaOk                      // Receive
 	Blocking                     // Select
 	Dynamic                      // Call, Defer: of a function value

@@ -344,7 +344,10 @@ func (b *body) unary(in *ssa.UnOp) Instr {
 				return b.function(fn)
 			}
 		}
-		return b.op(Load, "", in.X)
+		out := b.op(Load, "", in.X)
+		_, channel := in.Type().Underlying().(*types.Chan)
+		out.Flags = flagIf(channel || effect.IsContext(in.Type()), Handle)
+		return out
 	}
 	return b.op(Apply, "unary "+in.Op.String(), in.X)
 }

@@ -20,6 +20,7 @@ func New(source checked.Source, tests bool) *Index {
 		channels: map[token.Pos]*Channel{}, initialised: map[token.Pos]bool{},
 		callers: map[token.Pos][]token.Pos{}, cleared: map[token.Pos]bool{},
 		launches: map[token.Pos][]site{}, arguments: map[token.Pos][]constant.Value{}, called: map[*ast.Ident]bool{},
+		lent: map[ast.Expr]bool{},
 	}
 	for _, file := range source.Files {
 		if tests || !source.InTest(file.Pos()) {
@@ -195,7 +196,7 @@ func (w *indexer) write(target ast.Expr) {
 	}
 	if v := w.variable(target); v != nil {
 		w.writes[v.Pos()] = append(w.writes[v.Pos()], w.site(target.Pos()))
-		if !isChannel(v.Type()) {
+		if !isChannel(v.Type()) && !w.lent[target] {
 			w.signal(target)
 		}
 	}
@@ -340,6 +341,20 @@ func (w *indexer) call(call *ast.CallExpr) {
 			param = params.At(i)
 		}
 		w.flow(param, arg)
+		w.lend(param, arg)
+	}
+}
+
+// lend puts a pointer parameter in one class with the variable that it is given.
+func (w *indexer) lend(param *types.Var, arg ast.Expr) {
+	if address, ok := arg.(*ast.UnaryExpr); ok && address.Op == token.AND {
+		arg = address.X
+	}
+	if v := w.variable(arg); param != nil && v != nil {
+		if _, pointer := param.Type().Underlying().(*types.Pointer); pointer {
+			w.unite(param.Pos(), v.Pos())
+			w.lent[arg] = true
+		}
 	}
 }
 

@@ -3,7 +3,8 @@
 //
 // A variable is named by the position of its declaration, and a channel with no
 // variable by the parenthesis of its make. The index ignores which object a
-// field belongs to. Variables that a channel flows between form one class.
+// field belongs to. Variables that a channel flows between form one class, as do
+// a pointer parameter and the variables that it is given.
 package usage
 
 import (
@@ -27,6 +28,7 @@ type Index struct {
 	launches    map[token.Pos][]site           // by function, where it is started as a goroutine
 	arguments   map[token.Pos][]constant.Value // by parameter of an unexported function; nil for a variable
 	called      map[*ast.Ident]bool            // the names of functions in their calls
+	lent        map[ast.Expr]bool              // variables whose addresses go to functions of the package
 	initialised map[token.Pos]bool             // by a declaration or a composite literal
 	callers     map[token.Pos][]token.Pos      // by function; NoPos for a go statement
 	cleared     map[token.Pos]bool             // assigned something other than true

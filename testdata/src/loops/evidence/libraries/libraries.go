@@ -152,3 +152,21 @@ func consume(s stream, use func(int)) {
 		}
 	}
 }
+
+type clock struct {
+	parent context.Context
+	err    error
+}
+
+// The channel fetched before the loop belongs to the context that the loop asks.
+func (c *clock) await(fired <-chan struct{}) {
+	done := c.parent.Done()
+	for c.err == nil {
+		select {
+		case <-fired:
+			c.err = errTimeout
+		case <-done:
+			c.err = c.parent.Err()
+		}
+	}
+}
