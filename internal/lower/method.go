@@ -78,8 +78,8 @@ type method struct {
 	dynamic    bool     // through an interface
 	direct     *ir.Node // otherwise what to call
 	dictionary *ir.Node // its hidden argument, or nil
-	// exact needs no hidden argument. It is nil for a dynamic method, and if
-	// the type arguments are open.
+	// exact needs no hidden argument. It is nil for a dynamic method, for
+	// one with type parameters of its own, and if the type arguments are open.
 	exact *ir.Func
 }
 
@@ -105,7 +105,7 @@ func (b *builder) method(e *ast.SelectorExpr, selection *types.Selection, t type
 	if len(args) > 0 {
 		m.dictionary = b.dictionary(args)
 	}
-	if !anyOpen(args) {
+	if !anyOpen(args) && obj.Origin().Signature().TypeParams().Len() == 0 {
 		m.exact = b.instance(obj, ir.Adapter, args)
 	}
 	return m

@@ -1,0 +1,2 @@
+// Package release27 uses what Go 1.27 added to the language.
+package release27
