@@ -241,8 +241,10 @@ func (u *unit) judgeClosed(l *loop, step *cycle.Step, polls []*cycle.Step) (name
 			return "", ending
 		}
 		if slices.ContainsFunc(polls, func(s *cycle.Step) bool {
-			// A case that waits for a count to reach zero knows that closing did not set it.
-			return s.Kind != cycle.Default && s.Kind != cycle.Clock && (!s.Counts || s.Kind == cycle.Plain || !l.inCase(step, s))
+			// A case that waits for a count to reach zero knows that closing did not set
+			// it. But if raising the count wakes another case, that one is ready.
+			awaits := s.Counts && s.Kind != cycle.Plain && l.inCase(step, s) && !index.SetWith(s.Var, signalsOf(others(step)))
+			return s.Kind != cycle.Default && s.Kind != cycle.Clock && !awaits
 		}) {
 			return "", "the loop tests shared state, which may record that " + channel.Name + " is closed"
 		}

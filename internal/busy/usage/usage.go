@@ -197,6 +197,12 @@ func (x *Index) ClosedWith(channel, other token.Pos) bool {
 	})
 }
 
+// SetWith reports whether some function assigns a variable and signals one of
+// the watched variables with it.
+func (x *Index) SetWith(variable token.Pos, watched []token.Pos) bool {
+	return slices.ContainsFunc(x.writes[variable], func(w site) bool { return x.accompanied(w, watched, token.NoPos) })
+}
+
 // CancelledWith reports whether some function cancels a context and signals one
 // of the watched variables with it.
 func (x *Index) CancelledWith(watched []token.Pos) bool {

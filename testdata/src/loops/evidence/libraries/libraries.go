@@ -170,3 +170,38 @@ func (c *clock) await(fired <-chan struct{}) {
 		}
 	}
 }
+
+type fetcher struct {
+	sync.Mutex
+	tasks      []int
+	wake, stop chan struct{}
+}
+
+func (f *fetcher) Stop() { close(f.stop) }
+
+func (f *fetcher) Add(task int) {
+	f.Lock()
+	f.tasks = append(f.tasks, task)
+	f.Unlock()
+	select {
+	case f.wake <- struct{}{}:
+	default:
+	}
+}
+
+// While there are tasks, the first case is ready too.
+func (f *fetcher) run(work func()) {
+	for {
+		select {
+		case <-f.wake:
+			work()
+		case <-f.stop:
+			f.Lock()
+			idle := f.tasks == nil
+			f.Unlock()
+			if idle {
+				return
+			}
+		}
+	}
+}
