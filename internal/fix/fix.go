@@ -22,6 +22,7 @@ import (
 
 	"example.com/govet-escape/internal/checked"
 	"example.com/govet-escape/internal/cold"
+	"example.com/govet-escape/internal/directive"
 	"example.com/govet-escape/internal/engine"
 	"example.com/govet-escape/internal/escape"
 	"example.com/govet-escape/internal/explain"
@@ -152,7 +153,7 @@ func (f *fixer) treat(sites []escape.Site) []*subject {
 		if top.Kind == ir.Instance {
 			declared = top.Origin
 		}
-		if d, ok := f.a.Lowered.Declaration(declared); ok && d.Decl.Body != nil {
+		if d, ok := f.a.Lowered.Declaration(declared); ok && d.Decl.Body != nil && !directive.Generated(d.File) {
 			fn := &function{fixer: f, Func: f.paths.Func(d.Decl), top: top, declaration: d, declared: map[scopedName]bool{}}
 			// A closure that came with an inlined body is written elsewhere.
 			written := slices.DeleteFunc(byTop[top], func(s *subject) bool { return !checked.Holds(d.Decl, s.pos) })
