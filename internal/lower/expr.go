@@ -67,7 +67,7 @@ func (b *builder) expr(e ast.Expr) *ir.Node {
 	case *ast.BasicLit: // converted to a type parameter
 		return b.constant(pos, typ, constant.MakeFromLiteral(e.Value, e.Kind, 0))
 	case *ast.SelectorExpr:
-		return b.selector(e, typ)
+		return b.selector(e, e, typ)
 	case *ast.CallExpr:
 		return b.call(e, typ)
 	case *ast.BinaryExpr:
@@ -174,15 +174,16 @@ func (b *builder) name(whole ast.Expr, name *ast.Ident, typ *layout.Type) *ir.No
 	panic("unexpected name " + name.Name)
 }
 
-func (b *builder) selector(e *ast.SelectorExpr, typ *layout.Type) *ir.Node {
+// selector lowers x.f, which whole may instantiate.
+func (b *builder) selector(whole ast.Expr, e *ast.SelectorExpr, typ *layout.Type) *ir.Node {
 	selection := b.info.Selections[e]
 	switch {
 	case selection == nil:
 		return b.name(e, e.Sel, typ)
 	case selection.Kind() == types.MethodVal:
-		return b.methodValue(e, selection, typ)
+		return b.methodValue(e, selection, b.info.TypeOf(whole).(*types.Signature))
 	case selection.Kind() == types.MethodExpr:
-		return b.methodExpr(e, selection, typ)
+		return b.methodExpr(e, selection, b.info.TypeOf(whole).(*types.Signature))
 	}
 	n, _ := b.fields(b.posOf(e), b.expr(e.X), selection.Recv(), selection.Index())
 	return n
@@ -249,7 +250,7 @@ func (b *builder) instantiation(whole, generic ast.Expr, typ *layout.Type) *ir.N
 	generic = ast.Unparen(generic)
 	if selector, ok := generic.(*ast.SelectorExpr); ok {
 		if b.info.Selections[selector] != nil {
-			return b.selector(selector, typ)
+			return b.selector(whole, selector, typ)
 		}
 		generic = selector.Sel
 	}

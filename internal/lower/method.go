@@ -111,13 +111,13 @@ func (b *builder) method(e *ast.SelectorExpr, selection *types.Selection, t type
 	return m
 }
 
-func (b *builder) methodValue(e *ast.SelectorExpr, selection *types.Selection, typ *layout.Type) *ir.Node {
+func (b *builder) methodValue(e *ast.SelectorExpr, selection *types.Selection, sig *types.Signature) *ir.Node {
 	receiver, t := b.receiver(e, selection)
 	m := b.method(e, selection, t)
 	if !m.dynamic && m.exact == nil {
-		return b.bind(Anchor(e), b.signatureOf(e), m.direct, receiver, m.dictionary, nil)
+		return b.bind(Anchor(e), sig, m.direct, receiver, m.dictionary, nil)
 	}
-	n := b.Make(ir.MethodValue, b.posOf(e), typ, receiver, nil)
+	n := b.Make(ir.MethodValue, b.posOf(e), b.typ(sig), receiver, nil)
 	n.Name, n.Func = e.Sel.Name, m.exact
 	if m.exact != nil && m.exact.Origin == nil && !b.dead {
 		b.pkg.bound = append(b.pkg.bound, m.exact)
@@ -125,14 +125,7 @@ func (b *builder) methodValue(e *ast.SelectorExpr, selection *types.Selection, t
 	return n
 }
 
-func (b *builder) signatureOf(e *ast.SelectorExpr) *types.Signature {
-	if instance, ok := b.info.Instances[e.Sel]; ok {
-		return instance.Type.(*types.Signature)
-	}
-	return b.info.TypeOf(e).(*types.Signature)
-}
-
-func (b *builder) methodExpr(e *ast.SelectorExpr, selection *types.Selection, typ *layout.Type) *ir.Node {
+func (b *builder) methodExpr(e *ast.SelectorExpr, selection *types.Selection, sig *types.Signature) *ir.Node {
 	path := selection.Index()
 	t := selection.Recv()
 	for _, index := range path[:len(path)-1] {
@@ -144,16 +137,16 @@ func (b *builder) methodExpr(e *ast.SelectorExpr, selection *types.Selection, ty
 	switch {
 	case m.dynamic, m.exact != nil && (!adjusted || !b.typ(selection.Recv()).Open):
 		n := b.Ref(b.posOf(e), m.exact, true)
-		n.Type = typ
+		n.Type = b.typ(sig)
 		if adjusted { // the compiler calls a wrapper, but uses the method's tags
 			n.Flags |= ir.Fixed
 		}
 		return n
 	case m.direct.Op == ir.Dict && !adjusted:
-		m.direct.Type = typ
+		m.direct.Type = b.typ(sig)
 		return m.direct
 	}
-	return b.bind(Anchor(e), b.signatureOf(e), m.direct, nil, m.dictionary, selection)
+	return b.bind(Anchor(e), sig, m.direct, nil, m.dictionary, selection)
 }
 
 // bind returns a closure of type sig that calls callee with a fixed receiver

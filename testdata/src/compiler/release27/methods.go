@@ -82,3 +82,11 @@ func Recursive(n int) int {
 	}
 	return walk(&x, n)
 }
+
+func Inferred() int {
+	var p Plain
+	a := 1
+	var same func(*int) *int = p.Same
+	var expr func(Plain, *int) *int = Plain.Same
+	return *same(&a) + *expr(p, &a)
+}
