@@ -20,13 +20,26 @@ const (
 	maxSteps  = 400  // in the flows found
 )
 
-// Flows returns a shortest flow to each thing that makes the site escape,
-// nearest first. It reports whether those are all.
+// Flows returns a shortest flow to each thing that makes the site escape, the
+// most telling first. It reports whether those are all.
 func (s Site) Flows() (flows []Flow, complete bool) {
 	if !s.Escapes {
 		return nil, true
 	}
-	return s.Graph.flows(s.at, -1)
+	rank := func(flow Flow) int {
+		switch blame := flow.Last().Blame(); {
+		case len(flow) == 1 && flow[0].At == s.Node:
+			return 0 // no change to the code around a value helps while it is too large
+		case blame.Local && blame.Cause == ir.Started:
+			return 1 // nor while a goroutine shares it
+		case blame.Local:
+			return 2 // the user can change this, unlike a library
+		}
+		return 3
+	}
+	flows, complete = s.Graph.flows(s.at, -1)
+	slices.SortStableFunc(flows, func(x, y Flow) int { return rank(x) - rank(y) })
+	return flows, complete
 }
 
 // Leaks is like Flows for the value of a parameter, or what that points to.

@@ -27,6 +27,8 @@ func Rule(flow escape.Flow) rule.Name {
 	last := flow.Last()
 	blame := last.Blame()
 	switch {
+	case ownRule(last.Cause) == rule.TooLarge:
+		return rule.TooLarge
 	case blame.Cause == ir.Started && blame.Local:
 		return rule.Goroutine
 	case last.Cause == ir.Deferred:
@@ -79,7 +81,7 @@ func Cause(a *engine.Analysis, site escape.Site, flow escape.Flow) string {
 	if last.At == site.Node && len(flow) == 1 && ownRule(last.Cause) == rule.TooLarge {
 		return limitExceeded(site.Node, last.Cause)
 	}
-	fate := fateOf(a, flow)
+	fate := fateOf(a, flow, site.Pos())
 	if site.Node.Op != ir.Local {
 		return "it " + fate
 	}
@@ -131,9 +133,10 @@ func limitExceeded(n *ir.Node, cause ir.Cause) string {
 
 // Fate returns what happens to a value in the last step of a flow, as a
 // predicate such as "is returned".
-func Fate(a *engine.Analysis, last escape.Step) string { return fateOf(a, escape.Flow{last}) }
+func Fate(a *engine.Analysis, last escape.Step) string { return fateOf(a, escape.Flow{last}, ir.Pos{}) }
 
-func fateOf(a *engine.Analysis, flow escape.Flow) string {
+// fateOf is Fate for a value that is made at origin.
+func fateOf(a *engine.Analysis, flow escape.Flow, origin ir.Pos) string {
 	last := flow.Last()
 	blame := last.Blame()
 	switch last.Cause {
@@ -146,6 +149,11 @@ func fateOf(a *engine.Analysis, flow escape.Flow) string {
 		blame.Detail = "" // another package's local names would mean nothing here
 	}
 	callee := calleeOf(a, lastTraceable(flow))
+	if callee != nil && callee == inlinedAt(a, origin) { // it was made there, not passed
+		if callee = nil; last.Cause == ir.Passed {
+			callee = last.Callee
+		}
+	}
 	if callee == nil {
 		return predicate(a, blame)
 	}
@@ -157,6 +165,8 @@ func fateOf(a *engine.Analysis, flow escape.Flow) string {
 		return passed + ", which the compiler does not analyse when only an inlined body calls it"
 	case direct && blame.Cause == ir.Unanalysed:
 		return passed + ", which could not be analysed"
+	case !direct && !blame.Local && (blame.Cause == ir.PassedBodiless || blame.Cause == ir.PassedDynamic || blame.Cause == ir.StoredPointer):
+		return passed + ", which lets it escape" // how, deep in a library, is for explain to show
 	case direct || !blame.Local || blame.In == "":
 		return passed + ", where it " + predicate(a, blame)
 	}
@@ -183,17 +193,21 @@ func lastTraceable(flow escape.Flow) escape.Step {
 // calleeOf returns the function that the user's code calls to take a step,
 // whether or not it is inlined, or nil.
 func calleeOf(a *engine.Analysis, step escape.Step) *ir.Func {
-	var callee *ir.Func
-	if step.Cause == ir.Passed {
-		callee = step.Callee
-	}
 	if step.At != nil && step.Cause != ir.Returned {
-		for call := a.Program.CallOf(step.At.Pos); call != nil; call = a.Program.CallOf(call.Pos) {
-			if call.Callee.Parent == nil {
-				callee = call.Callee
-			} else if call.Callee.Pos.At > 0 && call.Pos.Call != 0 {
-				break // the user's own closure, called back
-			}
+		if callee := inlinedAt(a, step.At.Pos); callee != nil {
+			return callee
+		}
+	}
+	return step.Callee
+}
+
+// inlinedAt returns the outermost declared function that is inlined at pos, or nil.
+func inlinedAt(a *engine.Analysis, pos ir.Pos) (callee *ir.Func) {
+	for call := a.Program.CallOf(pos); call != nil; call = a.Program.CallOf(call.Pos) {
+		if call.Callee.Parent == nil {
+			callee = call.Callee
+		} else if call.Callee.Pos.At > 0 && call.Pos.Call != 0 {
+			break // the user's own closure, called back
 		}
 	}
 	return callee

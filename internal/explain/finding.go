@@ -133,10 +133,6 @@ func Expression(a *engine.Analysis, n *ir.Node) string { return a.Namer().Expres
 func (f *finder) report(site escape.Site, pos token.Pos, subject string) {
 	finding := Finding{Site: site, Pos: pos}
 	finding.Flows, finding.Complete = site.Flows()
-	// No change to the code around a value helps while it is too large.
-	if i := slices.IndexFunc(finding.Flows, func(flow escape.Flow) bool { return flow[0].At == site.Node && len(flow) == 1 }); i > 0 {
-		finding.Flows[0], finding.Flows[i] = finding.Flows[i], finding.Flows[0]
-	}
 	verb := "escapes to the heap"
 	if site.Node.Op == ir.Local {
 		verb = "moves to the heap"

@@ -59,7 +59,12 @@ func hidesTarget(step escape.Step) bool {
 	return cause == ir.PassedDynamic || cause == ir.PassedInterface || cause == ir.Returned
 }
 
-func overBudget(fn *ir.Func) bool { return fn.Parent == nil && fn.Inlining.Cost > inline.Budget }
+// maxMentionedCost is the highest cost that could be worth bringing under budget.
+const maxMentionedCost = 10 * inline.Budget
+
+func overBudget(fn *ir.Func) bool {
+	return fn.Parent == nil && inline.Budget < fn.Inlining.Cost && fn.Inlining.Cost <= maxMentionedCost
+}
 
 func excess(fn *ir.Func) string {
 	return fmt.Sprintf("its cost of %d is %d over the inline budget", fn.Inlining.Cost, fn.Inlining.Cost-inline.Budget)

@@ -44,7 +44,7 @@ func Steps(a *engine.Analysis, flow escape.Flow) []Step {
 		}
 	}
 	if last := lastTraceable(flow); last.At != nil && last.At.Op != ir.Local {
-		add(last.At, strings.TrimPrefix(fateOf(a, flow), "is "))
+		add(last.At, strings.TrimPrefix(fateOf(a, flow, ir.Pos{}), "is "))
 	}
 	return steps
 }

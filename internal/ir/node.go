@@ -126,7 +126,7 @@ const (
 	Spread                      // Append: f(s...)
 	AtStart                     // Field, FieldOfPtr: the offset is zero
 	Method                      // FuncRef: a method expression
-	Fixed                       // Call, FuncRef: never inlined
+	Fixed                       // Call, FuncRef: never inlined; Convert: folded if it is between numbers
 	PerLoop                     // For, Range: each iteration has its own variables
 	Unchanged                   // conversions: the two types are the same in the source
 )

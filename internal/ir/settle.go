@@ -88,6 +88,9 @@ func (p *Program) concatenate(n *Node) {
 
 func (p *Program) convert(n *Node) {
 	n.Op = conversion(n.X.Type, n.Type, n.Has(Unchanged))
+	if n.Op == ConvertNumber && n.Has(Fixed) {
+		n.Op = Reinterpret
+	}
 	if n.Op == StringToRunes && n.X.Op == Const {
 		// []rune("ab") is the literal []rune{0: 'a', 1: 'b'}.
 		runes := int64(utf8.RuneCountInString(n.X.Name)) + n.X.Int - int64(len(n.X.Name))

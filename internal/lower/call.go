@@ -123,6 +123,9 @@ func (b *builder) conversion(typ *layout.Type, operand ast.Expr) *ir.Node {
 	if n.X.Type == typ {
 		n.Flags = ir.Unchanged
 	}
+	if n.X.Op == ir.Const && typ.Form == layout.Param && b.Target.Release >= 27 {
+		n.Flags |= ir.Fixed
+	}
 	b.noteBoxed(typ, n.X.Type, b.info.TypeOf(operand))
 	return b.Settle(n)
 }

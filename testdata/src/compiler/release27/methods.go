@@ -90,3 +90,7 @@ func Inferred() int {
 	var expr func(Plain, *int) *int = Plain.Same
 	return *same(&a) + *expr(p, &a)
 }
+
+func Two[T ~uint64 | ~float32]() T { return T(1) + T(1) }
+
+var _, _ = Two[uint64](), Two[float32]()

@@ -226,7 +226,7 @@ func Find(readings []Reading, value int) *Reading {
 	return nil
 }
 
-func Logged(r Reading) int { // want `its address is passed to log.Printf, where .* because r is used again`
+func Logged(r Reading) int { // want `its address is passed to log.Printf, which .* because r is used again`
 	if r.Value < 0 {
 		log.Printf("%v", &r)
 	}
