@@ -2,6 +2,7 @@ package escape
 
 import (
 	"go/token"
+	"slices"
 
 	"example.com/govet-escape/internal/ir"
 	"example.com/govet-escape/internal/layout"
@@ -34,20 +35,22 @@ func (w *walker) target(stmt, n *ir.Node) hole {
 	return hole{}
 }
 
-// targets appends the holes of an assignment's left side to holes.
-func (w *walker) targets(stmt *ir.Node, targets []*ir.Node, holes []hole) []hole {
+// targets returns the holes of an assignment's left side. They are valid until
+// the next group is solved.
+func (w *walker) targets(stmt *ir.Node, targets []*ir.Node) []hole {
+	start := len(w.holes)
+	w.holes = slices.Grow(w.holes, len(targets))[:start+len(targets)]
+	holes := w.holes[start:] // a target may hold assignments of its own
 	for i, n := range targets {
-		k := w.target(stmt, n)
-		k.Index = int16(i)
-		holes = append(holes, k)
+		holes[i] = w.target(stmt, n)
+		holes[i].Index = int16(i)
 	}
 	return holes
 }
 
 // assign handles parallel assignments. A missing or nil value is the zero value.
 func (w *walker) assign(stmt *ir.Node, targets, values []*ir.Node) {
-	var buffer [4]hole
-	holes := w.targets(stmt, targets, buffer[:0])
+	holes := w.targets(stmt, targets)
 	for i, value := range values {
 		switch {
 		case value == nil:
@@ -69,7 +72,7 @@ func (w *walker) assignTuple(n *ir.Node) {
 		return
 	}
 	w.stmts(n.Y.Init)
-	holes := w.targets(n, n.List, nil)
+	holes := w.targets(n, n.List)
 	w.call(holes, n.Y)
 	w.noteReassigned(n, holes)
 }

@@ -130,7 +130,7 @@ func (w *walker) rangeStmt(n *ir.Node) {
 	operand := w.newLocation(nil, w.fn, w.depth)
 	w.expr(hole{dst: operand}, n.X)
 	w.depth++
-	targets := w.targets(n, n.Y.List, nil)
+	targets := w.targets(n, n.Y.List)
 	if len(targets) == 2 {
 		value := targets[1]
 		if value.Cause == ir.Assigned {

@@ -165,7 +165,7 @@ func fateOf(a *engine.Analysis, flow escape.Flow, origin ir.Pos) string {
 		return passed + ", which the compiler does not analyse when only an inlined body calls it"
 	case direct && blame.Cause == ir.Unanalysed:
 		return passed + ", which could not be analysed"
-	case !direct && !blame.Local && (blame.Cause == ir.PassedBodiless || blame.Cause == ir.PassedDynamic || blame.Cause == ir.StoredPointer):
+	case !direct && !blame.Local && slices.Contains([]ir.Cause{ir.PassedBodiless, ir.PassedDynamic, ir.StoredPointer, ir.Returned}, blame.Cause):
 		return passed + ", which lets it escape" // how, deep in a library, is for explain to show
 	case direct || !blame.Local || blame.In == "":
 		return passed + ", where it " + predicate(a, blame)

@@ -28,18 +28,33 @@ func inliningRemark(a *engine.Analysis, f Finding) (remark string, holds bool) {
 		return "", false
 	}
 	if fn.Inlining.Possible && all(func(last escape.Step) bool { return returned(last) || callsParameter(last) }) {
-		return a.Name(fn) + " is inlinable, so its callers can keep it on the stack", true
+		return a.Name(fn) + " is inlinable, so its callers can keep it on the stack" + whileSmall(f.Site.Node), true
 	}
 	if overBudget(fn) && all(returned) {
-		return "callers could keep it on the stack if " + a.Name(fn) + " were inlined, but " + excess(fn), false
+		return "callers could keep it on the stack" + whileSmall(f.Site.Node) + " if " + a.Name(fn) + " were inlined, but " + excess(fn), false
 	}
 	callee := f.Flows[0].Last().Callee
 	if callee != nil && overBudget(callee) && all(func(last escape.Step) bool { return last.Callee == callee && hidesTarget(last) }) {
 		if graphs := a.IfInlined(fn, callee); graphs != nil && staysIn(graphs, f.Site) {
-			return "it would stay on the stack if " + a.Name(callee) + " were inlined, but " + excess(callee), false
+			return "it would stay on the stack" + whileSmall(f.Site.Node) + " if " + a.Name(callee) + " were inlined, but " + excess(callee), false
 		}
 	}
 	return "", false
+}
+
+// whileSmall qualifies a promise about a value of no fixed size, for which the
+// stack has only a small buffer.
+func whileSmall(n *ir.Node) string {
+	switch n.Op {
+	case ir.MakeSlice:
+		if _, constant := escape.ConstantCapacity(n); constant {
+			return ""
+		}
+	case ir.Append, ir.MakeMap, ir.MapLit, ir.Concat, ir.BytesToString, ir.RunesToString, ir.StringToBytes, ir.StringToRunes:
+	default:
+		return ""
+	}
+	return " while it is small"
 }
 
 // callsParameter reports whether a step is a dynamic call that a caller's

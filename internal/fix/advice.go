@@ -11,7 +11,6 @@ import (
 	"example.com/govet-escape/internal/escape"
 	"example.com/govet-escape/internal/explain"
 	"example.com/govet-escape/internal/ir"
-	"example.com/govet-escape/internal/layout"
 	"example.com/govet-escape/internal/rule"
 )
 
@@ -46,10 +45,7 @@ func (f *fixer) remark(v *cold.Verdict) string {
 // advice says what to do about a site that has no fix.
 func (f *fixer) advice(s *subject) string {
 	if !s.Escapes {
-		if isVariableMake(s.Site) {
-			return "give it a constant capacity, or use a constant one when the size is small"
-		}
-		return ""
+		return f.operationAdvice(s.Node)
 	}
 	if s.Node.Op == ir.Local && s.Node.Type.Size() == 0 {
 		return "nothing needs to change, as an empty value takes no memory"
@@ -58,28 +54,29 @@ func (f *fixer) advice(s *subject) string {
 	if explain.IsVariable(s.Site) {
 		name = s.Node.Var.Name
 	}
-	advice := f.adviceByCause(s, name)
-	if s.Cold != nil {
-		advice = coldAdvice(s, name)
-	}
+	advice := cmp.Or(coldAdvice(s, name), adviceByKind(s), f.adviceByCause(s, name))
 	if s.obstacle != "" {
 		advice += "; no edit is offered, because " + s.obstacle
 	}
 	return advice
 }
 
+// coldAdvice returns "" unless only some paths need the allocation.
 func coldAdvice(s *subject, name string) string {
 	switch address := s.flows[0][0].Address; {
+	case s.Cold == nil, s.Node.Op == ir.Append:
+		return ""
 	case isFreshString(s.Node):
-		return "use strings.Clone where the cold path keeps the string"
+		return "use strings.Clone on the path that keeps the string"
 	case s.Node.Op == ir.MakeSlice, s.Node.Op == ir.SliceLit, address != nil && address.Op == ir.Slice:
-		return "give the cold path a copy of the elements, such as slices.Clone or string makes"
+		return "give the path that needs it a copy of the elements, such as slices.Clone or string makes"
 	case s.Node.Op != ir.Local:
-		return "make the value on the cold path, or give that path a copy"
+		return "make the value later, on the path that needs it, or give that path a copy"
 	}
-	return fmt.Sprintf("copy %s on the cold path and let only the copy escape, writing it back if it changes", name)
+	return fmt.Sprintf("copy %s on the path that needs it and let only the copy escape, writing it back if it changes", name)
 }
 
+// adviceByCause is for a variable, or a value that is made to be pointed to.
 func (f *fixer) adviceByCause(s *subject, name string) string {
 	flow := s.flows[0]
 	last := flow.Last()
@@ -117,12 +114,6 @@ func (f *fixer) adviceByCause(s *subject, name string) string {
 		return closureAdvice(s.Site, name)
 	}
 	switch {
-	case s.Node.Op == ir.ToInterface && s.Node.X.Type.Is(layout.Slice):
-		return "put a pointer to the slice in the interface, as a pointer needs no box"
-	case last.Callee != nil && last.Callee.Package == "fmt" && s.Node.Op == ir.ToInterface:
-		return "format it with strconv's Append functions, which take no interface"
-	case s.Node.Op == ir.ToInterface:
-		return "pass it as its concrete type, or as a pointer to a value that lives longer"
 	case blame.Cause == ir.PassedInterface && blame.In == "":
 		return fmt.Sprintf("call %s on a concrete type, or %s", cmp.Or(blame.Detail, "the method"), reuse)
 	case blame.Cause == ir.PassedDynamic && blame.In == "":
@@ -136,7 +127,7 @@ func (f *fixer) adviceByCause(s *subject, name string) string {
 func closureAdvice(site escape.Site, name string) string {
 	switch v := site.Node.Var; {
 	case v == nil:
-		return "create the closure once, or replace it by a method of a value that lives longer"
+		return "make the value outside the closure, and let the closure fill it in"
 	case v.AddrTaken:
 		return fmt.Sprintf("give the closure a copy of %s whose address is never taken", name)
 	case v.Type.Size() > escape.MaxCapturedCopy:
@@ -155,18 +146,4 @@ func partName(address *ir.Node) string {
 		return "field " + address.X.Name
 	}
 	return ""
-}
-
-func isVariableMake(site escape.Site) bool {
-	if site.Node.Op != ir.MakeSlice {
-		return false
-	}
-	_, constant := escape.ConstantCapacity(site.Node)
-	return !constant
-}
-
-// isFreshString reports whether n makes a string that has a buffer on the stack
-// unless it escapes.
-func isFreshString(n *ir.Node) bool {
-	return n.Op == ir.BytesToString || n.Op == ir.RunesToString || n.Op == ir.RuneToString || n.Op == ir.Concat
 }

@@ -22,6 +22,7 @@ import (
 
 	"example.com/govet-escape/internal/checked"
 	"example.com/govet-escape/internal/cold"
+	"example.com/govet-escape/internal/cost"
 	"example.com/govet-escape/internal/directive"
 	"example.com/govet-escape/internal/engine"
 	"example.com/govet-escape/internal/escape"
@@ -45,13 +46,24 @@ type Remedy struct {
 // A ReadFile is a pass's ReadFile.
 type ReadFile func(name string) ([]byte, error)
 
-// Remedies returns the remedy for each site. Ask for many at once, as those in
-// one function share the work. The caller holds the analysis's lock.
-func Remedies(a *engine.Analysis, read ReadFile, sites []escape.Site) []Remedy {
+// Remedies returns the remedy for each site that may allocate. Ask for many at
+// once, as those in one function share the work. The caller holds the analysis's lock.
+func Remedies(a *engine.Analysis, read ReadFile, sites []cost.Site) []Remedy {
 	f := newFixer(a, read)
+	var judged []escape.Site
+	for _, site := range sites {
+		if !site.Silent() {
+			judged = append(judged, site.Site)
+		}
+	}
+	subjects := f.treat(judged)
 	remedies := make([]Remedy, len(sites))
-	for i, s := range f.treat(sites) {
-		remedies[i] = f.remedy(s)
+	for i, site := range sites {
+		if site.Silent() {
+			remedies[i].Advice = f.operationAdvice(site.Node)
+		} else {
+			remedies[i], subjects = f.remedy(subjects[0]), subjects[1:]
+		}
 	}
 	return remedies
 }

@@ -86,7 +86,7 @@ func (e *Entry) Price() string {
 	if e.Cold != "" {
 		return text + ". " + sentence(e.Cold)
 	}
-	if e.InLoop && e.Cost.Class != cost.Free {
+	if e.InLoop && e.Cost.Class != cost.Free && !strings.HasSuffix(text, "in a loop") {
 		text += ", inside a loop"
 	}
 	return text + "."

@@ -23,7 +23,7 @@ type describer struct {
 	compiled map[*ir.Func]bool
 	findings []explain.Finding
 	told     map[siteKey]*explain.Finding
-	origins  map[*Entry]escape.Site // of the entries that may need a remedy
+	origins  map[*Entry]cost.Site // of the entries that may need a remedy
 }
 
 // A siteKey is the same for a site in all instances of a generic function.
@@ -35,7 +35,7 @@ type siteKey struct {
 
 // newDescriber prepares for the sites that wanted accepts.
 func newDescriber(t *trail.Tracer, wanted func(escape.Site) bool) *describer {
-	d := &describer{Tracer: t, compiled: map[*ir.Func]bool{}, told: map[siteKey]*explain.Finding{}, origins: map[*Entry]escape.Site{}}
+	d := &describer{Tracer: t, compiled: map[*ir.Func]bool{}, told: map[siteKey]*explain.Finding{}, origins: map[*Entry]cost.Site{}}
 	funcs := t.Compiled()
 	instantiated := map[*ir.Func]bool{}
 	for _, fn := range funcs {
@@ -180,9 +180,8 @@ func (d *describer) entry(site cost.Site, kind Kind, pos token.Pos) *Entry {
 	if e.Cost = new(site.Cost); site.Cost.Class == cost.Free {
 		return e
 	}
-	e.Frames = d.frames(site)
+	e.Frames, d.origins[e] = d.frames(site), site
 	if !site.Silent() {
-		d.origins[e] = site.Site
 		switch site.Node.Op {
 		case ir.Local, ir.New, ir.PointerLit, ir.SliceLit, ir.MakeSlice, ir.ToInterface, ir.Closure, ir.MethodValue:
 			e.size = site.Cost.Bytes
@@ -227,7 +226,7 @@ func (d *describer) heap(site cost.Site, pos token.Pos, f *explain.Finding) *Ent
 // advise gives the entries that allocate their remedies, and returns all.
 func (d *describer) advise(pkg *driver.Package, entries []*Entry) []*Entry {
 	var costly []*Entry
-	var sites []escape.Site
+	var sites []cost.Site
 	for _, e := range entries {
 		if site, ok := d.origins[e]; ok {
 			costly, sites = append(costly, e), append(sites, site)

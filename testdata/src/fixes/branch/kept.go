@@ -107,7 +107,7 @@ func InIterator(r Reading, seq iter.Seq[int]) { // want `r .* moves to the heap:
 	}
 }
 
-func NamedResult(bad bool) (r Reading) { // want `only a conditional path .* → copy r on the cold path`
+func NamedResult(bad bool) (r Reading) { // want `only a conditional path .* → copy r on the path that needs it`
 	if bad {
 		Last = &r
 		Last.Value = 3
