@@ -2,6 +2,7 @@ package lower
 
 import (
 	"go/ast"
+	"go/constant"
 	"go/types"
 
 	"example.com/govet-escape/internal/ir"
@@ -125,6 +126,9 @@ func (b *builder) conversion(typ *layout.Type, operand ast.Expr) *ir.Node {
 	}
 	if n.X.Op == ir.Const && typ.Form == layout.Param && b.Target.Release >= 27 {
 		n.Flags |= ir.Fixed
+	}
+	if n.X.Op == ir.Const && !typ.Open && typ.Is(layout.Slice) && typ.Elem().Size() > 1 {
+		n.X.Name = constant.StringVal(b.info.Types[operand].Value) // all its runes must be counted
 	}
 	b.noteBoxed(typ, n.X.Type, b.info.TypeOf(operand))
 	return b.Settle(n)

@@ -152,3 +152,5 @@ func newOfValue(n int, p *int) int {
 }
 
 func throughReflect(n, m int) any { return reflect.TypeOf(&n).Kind() == reflect.ValueOf(&m).Kind() }
+
+func longRunes(i int) rune { return []rune("ééééééééééééééééééééééééééééééééééééééé")[i] }
