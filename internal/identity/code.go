@@ -7,6 +7,7 @@ import (
 	"go/scanner"
 	"go/token"
 	"regexp"
+	"slices"
 	"sort"
 	"strings"
 
@@ -81,21 +82,27 @@ func (f *file) marked(at *finding.Finding) (subject, line string) {
 
 // tokens returns source without its layout and comments, and with "_" for blank.
 func tokens(source []byte, blank string) string {
+	return blanked(source, func(kind token.Token, literal string) bool { return kind == token.IDENT && literal == blank })
+}
+
+func blanked(source []byte, isBlank func(kind token.Token, literal string) bool) string {
 	var s scanner.Scanner
 	s.Init(token.NewFileSet().AddFile("", -1, len(source)), source, nil, 0)
 	var words []string
-	for {
-		switch _, kind, literal := s.Scan(); {
+	for previous := token.ILLEGAL; ; {
+		_, kind, literal := s.Scan()
+		switch {
 		case kind == token.EOF:
 			return strings.Join(words, " ")
 		case kind == token.SEMICOLON, kind == token.COMMA:
 		case literal == "":
 			words = append(words, kind.String())
-		case literal == blank && kind == token.IDENT:
+		case previous != token.PERIOD && isBlank(kind, literal):
 			words = append(words, "_")
 		default:
 			words = append(words, literal)
 		}
+		previous = kind
 	}
 }
 
@@ -103,6 +110,7 @@ func tokens(source []byte, blank string) string {
 type function struct {
 	name     string // empty for a declaration of another kind
 	mentions map[string][]anchor
+	locals   map[string]bool
 	counts   map[string]map[string]int // of statements, by the name that they mention
 }
 
@@ -125,7 +133,7 @@ func (f *file) parse() {
 	}
 	f.base = syntax.FileStart
 	for _, decl := range syntax.Decls {
-		fn := &function{mentions: map[string][]anchor{}, counts: map[string]map[string]int{}}
+		fn := &function{mentions: map[string][]anchor{}, locals: map[string]bool{}, counts: map[string]map[string]int{}}
 		if decl, ok := decl.(*ast.FuncDecl); ok {
 			fn.name = decl.Name.Name
 			if decl.Recv.NumFields() > 0 {
@@ -138,10 +146,26 @@ func (f *file) parse() {
 			f.anchors[int(node.Pos()-f.base)] = a // the innermost is visited last
 			if name, ok := node.(*ast.Ident); ok {
 				fn.mentions[name.Name] = append(fn.mentions[name.Name], a)
+				fn.locals[name.Name] = fn.locals[name.Name] || isDeclared(name, stack[len(stack)-1])
 			}
 			return true
 		})
 	}
+}
+
+// isDeclared reports whether its parent declares a name as a variable.
+func isDeclared(name *ast.Ident, parent ast.Node) bool {
+	switch parent := parent.(type) {
+	case *ast.Field:
+		return slices.Contains(parent.Names, name)
+	case *ast.ValueSpec:
+		return slices.Contains(parent.Names, name)
+	case *ast.AssignStmt:
+		return parent.Tok == token.DEFINE && name.Pos() < parent.TokPos
+	case *ast.RangeStmt:
+		return parent.Tok == token.DEFINE && name.Pos() < parent.TokPos
+	}
+	return false
 }
 
 func statementAround(node ast.Node, stack []ast.Node) ast.Node {
@@ -176,6 +200,7 @@ func (f *file) text(node ast.Node, blank string) string {
 type code struct {
 	statement string // that declares the variable or holds the site; all of a loop
 	uses      string // that statement, and the later ones that mention the variable
+	shape     string // uses, with all local variables and numbers blanked
 
 	file     *file
 	function *function // nil if the finding marks no syntax
@@ -186,8 +211,13 @@ func (f *file) codeAt(pos finding.Position, subject string) *code {
 	f.parse()
 	offset, inFile := f.offset(pos)
 	a, ok := f.anchors[offset]
+	// No node starts at an operator or a bracket, so its left operand stands in.
+	for inFile && !ok && offset > f.lines[pos.Line-1] && !strings.HasPrefix(subject, "/") {
+		offset--
+		a, ok = f.anchors[offset]
+	}
 	if !inFile || !ok {
-		return &code{statement: subject, uses: subject}
+		return &code{statement: subject, uses: subject, shape: subject}
 	}
 	c := &code{statement: f.text(a.statement, subject), file: f, function: a.function}
 	statements := []string{c.statement}
@@ -205,6 +235,9 @@ func (f *file) codeAt(pos finding.Position, subject string) *code {
 		}
 	}
 	c.uses = strings.Join(statements, "\n")
+	c.shape = blanked([]byte(c.uses), func(kind token.Token, literal string) bool {
+		return kind == token.INT || kind == token.FLOAT || a.function.locals[literal]
+	})
 	return c
 }
 

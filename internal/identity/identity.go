@@ -80,10 +80,13 @@ func matchers() []matcher {
 		{func(it *item) key { return key{it.folder, it.Declaration, it.kind(), it.subject, ""} }, statementGone},
 		// The variable was renamed.
 		{func(it *item) key { return key{it.folder, it.Declaration, it.Rule, "", it.code().uses} }, statementGone},
+		// The variables around it were renamed, or its constants changed as well.
+		{func(it *item) key { return key{it.folder, it.Declaration, it.Rule, "", it.code().shape} }, statementGone},
 		// Its function was edited, and also moved to another package or renamed.
 		{func(it *item) key { return key{"", it.Declaration, it.kind(), it.subject, ""} }, functionGone},
 		{func(it *item) key { return key{it.folder, "", it.Rule, it.subject, it.code().statement} }, functionGone},
 		{func(it *item) key { return key{it.folder, "", it.Rule, "", it.code().uses} }, functionGone},
+		{func(it *item) key { return key{it.folder, "", it.Rule, it.subject, it.code().shape} }, functionGone},
 	}
 }
 
