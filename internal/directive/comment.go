@@ -2,6 +2,7 @@ package directive
 
 import (
 	"fmt"
+	"go/token"
 	"slices"
 	"strings"
 	"unicode"
@@ -19,7 +20,9 @@ func parseComment(text string) *Directive {
 	if text[1] == '*' {
 		body = strings.TrimSuffix(body, "*/")
 	}
-	// This runs on every comment of every package, so look at little of it.
+	if kind, ok := strayContract(body); ok {
+		return invalid("this comment has no effect: a directive is written exactly //escape:%s, in a comment of its own", kind)
+	}
 	colon := strings.IndexByte(body[:min(len(body), len(tool)+6)], ':')
 	if colon < 0 {
 		return nil
@@ -49,6 +52,31 @@ func parseComment(text string) *Directive {
 		return nil
 	}
 	return invalid("this comment has no effect: a directive is written exactly //escape:%s, with no space", meant)
+}
+
+// strayContract recognises a contract that has no colon, or that ends another
+// comment. An indented one is an example in a doc comment, and one straight after
+// "// " is commented out.
+//
+//	//escape noalloc
+//	///escape:noalloc
+//	//nolint:errcheck //escape:stack
+func strayContract(body string) (Kind, bool) {
+	at := strings.LastIndex(body, tool)
+	if at < 0 || len(body) <= at+len(tool) {
+		return "", false
+	}
+	before, separator, rest := body[:at], body[at+len(tool)], body[at+len(tool)+1:]
+	word, arguments := cutWord(rest)
+	kind := Kind(word)
+	if complete := (kind == NoAlloc || kind == Stack) && arguments == "" || kind == NoLeak && token.IsIdentifier(arguments); !complete {
+		return "", false
+	}
+	if separator != ':' {
+		return kind, before == ""
+	}
+	text, isComment := strings.CutSuffix(before, "//")
+	return kind, before == "/" || isComment && strings.TrimSpace(text) != "" && !strings.HasPrefix(text, "\t")
 }
 
 func fitsArguments(kind Kind, arguments string) bool {
