@@ -180,6 +180,8 @@ func withoutVariant(id string) string {
 func (b *builder) explain(p *listed) string {
 	message := strings.TrimSpace(p.Error.Err)
 	switch {
+	case !p.DepOnly && len(p.GoFiles) == 0 && goFileName.MatchString(p.ImportPath):
+		return p.ImportPath + ": no such file"
 	case strings.HasPrefix(message, "import cycle"):
 		return message + ": " + strings.Join(p.Error.ImportStack, " imports ")
 	case strings.Contains(message, "main module") && b.gocmd.env.GOMOD == os.DevNull:
@@ -189,6 +191,9 @@ func (b *builder) explain(p *listed) string {
 	}
 	return message
 }
+
+// goFileName leaves out import paths such as example.com/client.go.
+var goFileName = regexp.MustCompile(`^((\.*|[^./]+)/.*|[^/]*)\.go$`)
 
 var positionSyntax = regexp.MustCompile(`^(.+?):(\d+)(?::(\d+))?$`)
 
