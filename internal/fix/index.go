@@ -3,8 +3,10 @@ package fix
 import (
 	"fmt"
 	"go/ast"
+	"go/constant"
 	"go/types"
 	"go/version"
+	"regexp"
 	"slices"
 
 	"golang.org/x/tools/go/ast/edge"
@@ -250,6 +252,8 @@ func (l *loan) isReadByCallee(c inspector.Cursor) bool {
 		return false
 	case a.callee == nil:
 		return l.builtinOf(a.expr()) == "len"
+	case l.mayPrintAddress(a, l.typeAt(c)):
+		return false
 	case a.callee.Pkg() != l.Pkg:
 		// Errorf keeps an error that it wraps.
 		failure, _ := method(l.typeAt(c), "Error")
@@ -266,6 +270,35 @@ func (l *loan) isReadByCallee(c inspector.Cursor) bool {
 		}
 	}
 	return decl != nil && l.isOnlyRead(l.bodyOf(decl), param)
+}
+
+var addressVerb = regexp.MustCompile(`%[-+# \d.*\[\]]*p`)
+
+// mayPrintAddress reports whether fmt could print a pointer of type t itself, if
+// it is among the operands that a call takes in interfaces.
+func (l *loan) mayPrintAddress(a argument, t types.Type) bool {
+	param, packed := a.param()
+	if !packed && !types.IsInterface(param.Type()) || a.callee.Pkg().Path() == "encoding/json" {
+		return false
+	}
+	if pointer, ok := t.Underlying().(*types.Pointer); ok {
+		switch pointer.Elem().Underlying().(type) {
+		case *types.Struct, *types.Array, *types.Slice, *types.Map:
+		default:
+			return true
+		}
+	}
+	parameters := a.callee.Signature().Params()
+	for i, arg := range a.expr().Args {
+		value := l.Info.Types[arg].Value
+		if value != nil && value.Kind() == constant.String && addressVerb.MatchString(constant.StringVal(value)) {
+			return true
+		}
+		if isFormat := packed && i == parameters.Len()-2 && is[*types.Basic](parameters.At(i).Type()); isFormat && value == nil {
+			return true
+		}
+	}
+	return false
 }
 
 // methodsOnlyRead reports whether the methods that fmt or json may call on a

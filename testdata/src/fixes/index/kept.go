@@ -147,3 +147,21 @@ func Array(bids [2]Bid) {
 		fmt.Println(&bid)
 	}
 }
+
+func PrintsAddress(bids []Bid) {
+	for _, bid := range bids { // want `→ make bid once before the loop`
+		fmt.Printf("%8p\n", &bid)
+	}
+}
+
+func PrintsAnyFormat(format string, bids []Bid) {
+	for _, bid := range bids { // want `→ make bid once before the loop`
+		fmt.Printf(format, &bid)
+	}
+}
+
+func PrintsScalarAddress(prices []int) {
+	for _, price := range prices { // want `→ make price once before the loop`
+		fmt.Println(&price)
+	}
+}
