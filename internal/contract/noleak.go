@@ -111,7 +111,7 @@ func (c *checker) leak(graph *escape.Graph, fn *ir.Func, index int, title string
 			f.Message += ", as " + param.Name + " itself moves there: " + explain.Cause(c.Analysis, site, flows[0])
 			f.Steps = explain.Steps(c.Analysis, flows[0])
 		} else if len(flows) > 0 {
-			f.Message += ": it " + explain.Fate(c.Analysis, flows[0].Last())
+			f.Message += ": it " + explain.ParameterFate(c.Analysis, flows[0].Last())
 			f.Steps = explain.Steps(c.Analysis, flows[0])
 		}
 	}

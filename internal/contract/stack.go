@@ -37,7 +37,7 @@ func (c *checker) readStatement(n ast.Node) *statement {
 		case *ast.CaseClause:
 			s.makes = s.makes || c.Info.Implicits[n] != nil
 		case *ast.CallExpr:
-			if result := firstResult(c.Info.TypeOf(n)); result != nil && canPoint(result) {
+			if result := c.Info.TypeOf(n); result != nil && canPoint(result) {
 				s.producers[n.Lparen], s.makes = true, true
 			}
 		}
@@ -46,21 +46,13 @@ func (c *checker) readStatement(n ast.Node) *statement {
 	return s
 }
 
-func firstResult(t types.Type) types.Type {
-	if tuple, ok := t.(*types.Tuple); ok {
-		if tuple.Len() == 0 {
-			return nil
-		}
-		return tuple.At(0).Type()
-	}
-	return t
-}
-
 // canPoint leaves out errors: a call is not there to create one.
 func canPoint(t types.Type) bool {
 	switch under := t.Underlying().(type) {
 	case *types.Basic:
 		return under.Info()&types.IsString != 0 || under.Kind() == types.UnsafePointer
+	case *types.Tuple:
+		return slices.ContainsFunc(slices.Collect(under.Variables()), func(result *types.Var) bool { return canPoint(result.Type()) })
 	case *types.Array:
 		return canPoint(under.Elem())
 	case *types.Struct:

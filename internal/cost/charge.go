@@ -21,6 +21,7 @@ type Charge struct {
 	Accepted bool // by //escape:ignore noalloc
 	ToPanic  bool // only on a path that ends in a panic
 
+	caught     bool // a panic in it may be recovered
 	chain      []string
 	allocation *ir.Allocation
 }
@@ -102,7 +103,8 @@ func (a *auditor) charge(c Charge) {
 		call := a.program.CallOf(a.at)
 		c.Accepted = call != nil && a.program.Accepts(call.Pos)
 	}
-	c.ToPanic = (c.ToPanic || a.doomed) && !a.recovers
+	c.caught = c.caught || a.recovers
+	c.ToPanic = (c.ToPanic || a.doomed) && !c.caught
 	a.done = a.done || !a.report(c)
 }
 
@@ -122,8 +124,13 @@ func (a *auditor) inCleanLibrary() bool {
 }
 
 func (a *auditor) call(n *ir.Node) {
+	if isCleanCall(n) {
+		return
+	}
 	a.resolve(n.X, nil, func(fn *ir.Func, bound int) {
 		var chain []string
+		defer func(was bool) { a.recovers = was }(a.recovers)
+		a.recovers = a.recovers || fn == nil || fn.Effects.Catches
 		for i, arg := range n.List {
 			// What an unknown function is given, it is taken to call. So a callback
 			// that is found later need not have its own arguments looked at.
@@ -209,7 +216,7 @@ func (a *auditor) run(fn *ir.Func, chain []string) {
 		effects = a.lateEffects(fn)
 	}
 	for _, v := range effects.CallsCaptured {
-		a.charge(Charge{Param: v, chain: chain})
+		a.charge(Charge{Param: v, chain: chain, caught: effects.Catches})
 	}
 	if effects.Known && !fn.Failed && effects.Allocation == nil && !effects.AllocatesToPanic {
 		return

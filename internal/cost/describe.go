@@ -16,8 +16,6 @@ func namerOf(fn *ir.Func) Namer {
 	return Namer(pkg)
 }
 
-func (pkg Namer) unqualified(text string) string { return strings.TrimPrefix(text, string(pkg)+".") }
-
 // Site names a site.
 func (pkg Namer) Site(s Site) string {
 	if s.Node.Op != ir.Local || !s.Silent() {
@@ -69,21 +67,20 @@ func (pkg Namer) Variable(v *ir.Var) string {
 	switch {
 	case v.Declared():
 		return v.Name
+	case strings.HasPrefix(v.Name, "#rv"):
+		return "an unnamed result"
 	case strings.HasPrefix(v.Name, "#"):
 		return "the state of a range-over-func loop"
 	}
-	return "an unnamed " + pkg.unqualified(v.Type.String())
+	return "an unnamed " + v.Type.Text(string(pkg))
 }
 
 // Expression returns short source text for n.
 func (pkg Namer) Expression(n *ir.Node) string {
-	text := n.String()
+	text := n.Text(string(pkg))
 	if strings.Contains(text, ".autotmp") ||
 		strings.ContainsAny(text, "~#") && ir.Any(n, func(n *ir.Node) bool { return n.Var != nil && !n.Var.Declared() }) {
-		return "a value of type " + pkg.unqualified(n.Type.String())
+		return "a value of type " + n.Type.Text(string(pkg))
 	}
-	if operand, ok := strings.CutPrefix(text, "&"); ok {
-		return "&" + pkg.unqualified(operand)
-	}
-	return pkg.unqualified(text)
+	return text
 }

@@ -39,6 +39,9 @@ func (l *Ledger) SumUp() {
 func (b *body) sumUp() (changed bool) {
 	e := &b.fn.Effects
 	b.audit(func(c Charge) bool {
+		if c.Param != nil && c.caught && !c.Accepted {
+			changed, e.Catches = changed || !e.Catches, true
+		}
 		switch {
 		case c.Accepted:
 		case c.ToPanic:
@@ -81,13 +84,13 @@ func shorten(chain []string) []string {
 }
 
 // callsRecoverer reports whether the function calls, or else defers, one that
-// calls recover.
+// may call recover. An unknown one may.
 func (b *body) callsRecoverer(deferred bool) bool {
 	return slices.ContainsFunc(b.events, func(e event) bool {
-		if e.node.Op != ir.Call || e.deferred != deferred {
+		if !e.isCall() || e.deferred != deferred {
 			return false
 		}
 		fn := ir.StaticValue(e.node.X).Func
-		return fn != nil && fn.Effects.Recovers
+		return e.node.Op == ir.InterfaceCall || fn == nil || fn.Effects.Recovers
 	})
 }

@@ -62,6 +62,21 @@ func behaviourOf(fn *ir.Func) behaviour {
 	return unlisted
 }
 
+// isCleanCall reports whether the arguments of a call keep it off the only path
+// on which its callee allocates.
+//
+//	bytes.Count(text, []byte("\n")) // an empty separator would count runes, in a copy
+func isCleanCall(call *ir.Node) bool {
+	if fn := call.X.Func; call.X.Op != ir.FuncRef || fn == nil || fn.Package != "bytes" || fn.Name != "Count" {
+		return false
+	}
+	separator := ir.StaticValue(call.List[1])
+	if separator.Op == ir.StringToBytes {
+		separator = separator.X
+	}
+	return (separator.Op == ir.SliceLit || separator.Op == ir.Const) && separator.Int > 0
+}
+
 // isStandard only saves time: the table names its packages in full.
 func isStandard(path string) bool {
 	first, _, _ := strings.Cut(path, "/")

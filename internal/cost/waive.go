@@ -29,6 +29,10 @@ func (b *body) waiveOperands(n *ir.Node) {
 		}
 	case ir.MapIndex:
 		b.waiveKey(n.Y)
+	case ir.Builtin: // delete(m, string(b)), which a later pass matches
+		if n.Name == "delete" && len(n.List) == 2 && n.List[0].Type.Elem().Size() <= maxInlineEntry {
+			b.waive(n.List[1], ir.BytesToString, readInPlace)
+		}
 	case ir.Switch:
 		if n.X != nil && n.X.Op == ir.BytesToString && !slices.ContainsFunc(n.List, hasVariableCase) {
 			b.waive(n.X, ir.BytesToString, readInPlace)

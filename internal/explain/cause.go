@@ -94,12 +94,18 @@ func Cause(a *engine.Analysis, site escape.Site, flow escape.Flow) string {
 		}
 		return "a closure refers to it, and the closure " + fate
 	}
+	if i := slices.IndexFunc(flow, isBound); i >= 0 && i <= 1 {
+		return "the method value " + Expression(a, flow[i].At) + " refers to it, and that " + fate
+	}
 	subject, whole := addressOf(first.Address)
 	if whole != "" {
 		return fmt.Sprintf("%s %s, which takes the whole %s", subject, fate, whole)
 	}
 	return subject + " " + fate
 }
+
+// isBound reports whether a step puts a receiver in a method value.
+func isBound(step escape.Step) bool { return step.Cause == ir.Captured && step.At.Op == ir.MethodValue }
 
 // addressOf describes an AddrOf or Slice of a variable. If that points to only a
 // part, it also names the whole.
@@ -135,6 +141,17 @@ func limitExceeded(n *ir.Node, cause ir.Cause) string {
 // predicate such as "is returned".
 func Fate(a *engine.Analysis, last escape.Step) string { return fateOf(a, escape.Flow{last}, ir.Pos{}) }
 
+// heldAndReturned is how a parameter leaks by a return, which alone is no leak.
+const heldAndReturned = "is kept in a new value that is returned"
+
+// ParameterFate is Fate for a flow by which a parameter leaks to the heap.
+func ParameterFate(a *engine.Analysis, last escape.Step) string {
+	if last.Cause == ir.Returned {
+		return heldAndReturned
+	}
+	return Fate(a, last)
+}
+
 // fateOf is Fate for a value that is made at origin.
 func fateOf(a *engine.Analysis, flow escape.Flow, origin ir.Pos) string {
 	last := flow.Last()
@@ -167,6 +184,8 @@ func fateOf(a *engine.Analysis, flow escape.Flow, origin ir.Pos) string {
 		return passed + ", which could not be analysed"
 	case !direct && !blame.Local && slices.Contains([]ir.Cause{ir.PassedBodiless, ir.PassedDynamic, ir.StoredPointer, ir.Returned}, blame.Cause):
 		return passed + ", which lets it escape" // how, deep in a library, is for explain to show
+	case blame.Cause == ir.Returned:
+		return passed + ", where it " + heldAndReturned
 	case direct || !blame.Local || blame.In == "":
 		return passed + ", where it " + predicate(a, blame)
 	}

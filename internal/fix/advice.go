@@ -85,10 +85,17 @@ func (f *fixer) adviceByCause(s *subject, name string) string {
 	if s.InLoop {
 		reuse = fmt.Sprintf("make %s once before the loop and reset it on each iteration, if nothing keeps its address", name)
 	}
-	switch explain.Rule(flow) {
+	cause := explain.Rule(flow)
+	if cause != rule.Goroutine && cause != rule.Closure && s.isLock() {
+		return reuse // it must not be copied
+	}
+	switch cause {
 	case rule.TooLarge:
 		return "work in smaller pieces, or " + reuse
 	case rule.Returned:
+		if slices.ContainsFunc(flow, func(step escape.Step) bool { return step.Cause == ir.Captured }) {
+			return fmt.Sprintf("return %s itself, and let the caller call its methods", name)
+		}
 		if part := partName(flow[0].Address); part != "" {
 			return fmt.Sprintf("copy the %s to a variable of its own, so that the rest of %s stays on the stack", part, name)
 		}
@@ -109,9 +116,9 @@ func (f *fixer) adviceByCause(s *subject, name string) string {
 		}
 		return fmt.Sprintf("keep a copy of %s, or its index, rather than its address", name)
 	case rule.Goroutine:
-		return fmt.Sprintf("pass %s to the goroutine by value, or put all that it shares in one struct", name)
+		return sharingAdvice(s, name, "goroutine")
 	case rule.Closure:
-		return closureAdvice(s.Site, name)
+		return sharingAdvice(s, name, "closure")
 	}
 	switch {
 	case blame.Cause == ir.PassedInterface && blame.In == "":
@@ -124,17 +131,26 @@ func (f *fixer) adviceByCause(s *subject, name string) string {
 	return reuse
 }
 
-func closureAdvice(site escape.Site, name string) string {
-	switch v := site.Node.Var; {
-	case v == nil:
+// sharingAdvice is for a value that a closure or a goroutine refers to.
+func sharingAdvice(s *subject, name, sharer string) string {
+	const gather = "put all that it shares in one struct, which takes one allocation"
+	switch v, first := s.Node.Var, s.flows[0][0]; {
+	case first.Cause == ir.Captured && first.At.Op == ir.Closure && first.At.Func.Kind == ir.RangeBody:
+		return iteratorAdvice
+	case v == nil && sharer == "closure":
 		return "make the value outside the closure, and let the closure fill it in"
-	case v.AddrTaken:
-		return fmt.Sprintf("give the closure a copy of %s whose address is never taken", name)
-	case v.Type.Size() > escape.MaxCapturedCopy:
+	case s.isLock(), s.variable != nil && slices.ContainsFunc(s.variable.uses, func(u use) bool { return u.captured && u.written }):
+		return fmt.Sprintf("the %s cannot do with a copy of %s, so %s", sharer, name, gather)
+	case v != nil && v.Type.Size() > escape.MaxCapturedCopy && sharer == "closure":
 		return fmt.Sprintf("let the closure refer only to the parts of %s that it needs, as it copies at most %d B", name, escape.MaxCapturedCopy)
 	}
-	return fmt.Sprintf("assign %s only once, so that the closure copies it, or declare it inside the closure", name)
+	return fmt.Sprintf("give the %s a copy of %s, if it neither changes it nor must see later changes; otherwise %s", sharer, name, gather)
 }
+
+const iteratorAdvice = "range over a call of a small iterator function, which the compiler can inline, or use a plain loop"
+
+// isLock reports whether the site is a variable that must not be copied.
+func (s *subject) isLock() bool { return s.variable != nil && holdsLock(s.variable.Type()) }
 
 // partName tells which part of a variable an address points to, if not the whole.
 func partName(address *ir.Node) string {

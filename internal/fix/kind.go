@@ -37,6 +37,8 @@ func adviceByKind(s *subject) string {
 		return "make the map when its first entry is stored, or reuse one with clear"
 	case isFreshString(n):
 		return stringAdvice(s.flows[0], returned)
+	case n.Op == ir.Closure && n.Func.Kind == ir.RangeBody:
+		return iteratorAdvice
 	case n.Op == ir.Closure && cause == rule.Goroutine:
 		return "start fewer goroutines, and send them the work on a channel"
 	case n.Op == ir.Closure, n.Op == ir.MethodValue:

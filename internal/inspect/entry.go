@@ -26,6 +26,7 @@ type Kind uint8
 const (
 	Heap     Kind = iota // a value that escapes
 	BusyLoop             //
+	Contract             // one that is broken
 	Runtime              // an operation that may allocate although nothing escapes
 	Leak                 // a parameter that makes its arguments escape
 	Stack                // a value that could have escaped, and does not

@@ -1,113 +1,21 @@
 package inspect
 
 import (
-	"bytes"
-	"context"
-	"errors"
-	"fmt"
 	"go/ast"
-	"go/build"
 	"go/token"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
+	"example.com/govet-escape/internal/contract"
+	"example.com/govet-escape/internal/directive"
 	"example.com/govet-escape/internal/driver"
 	"example.com/govet-escape/internal/engine"
 	"example.com/govet-escape/internal/escape"
 	"example.com/govet-escape/internal/finding"
 	"example.com/govet-escape/internal/ir"
-	"example.com/govet-escape/internal/survey"
 	"example.com/govet-escape/internal/trail"
 	"example.com/govet-escape/passes/yieldloop"
 )
-
-// ErrNothingThere is the error for a place that has no site and no loop.
-var ErrNothingThere = errors.New("nothing to explain: no allocation, local variable or loop is there")
-
-// A Query asks about a line, or about what is nearest to a column of it.
-type Query struct {
-	Place  finding.Position // Column may be 0
-	Unfold bool             // follow every cause in other modules too
-}
-
-// At explains a place. If its package has errors, the survey has only those.
-func At(ctx context.Context, r survey.Request, q Query) (*Survey, error) {
-	file, err := openSource(q.Place)
-	if err != nil {
-		return nil, err
-	}
-	r.Config.Patterns = []string{q.Place.File}
-	s, err := collect(ctx, r, q.Unfold, func(pkg *driver.Package, t *trail.Tracer) []*Entry {
-		for _, syntax := range pkg.Files {
-			// The adjusted name finds cgo's translation of the file.
-			for _, adjusted := range []bool{false, true} {
-				if at, err := os.Stat(pkg.Fset.PositionFor(syntax.Package, adjusted).Filename); err == nil && os.SameFile(at, file) {
-					l := line{pkg, syntax, q.Place, adjusted}
-					d := newDescriber(t, func(site escape.Site) bool { return l.has(t.Program.Outermost(site.Pos()).Token()) })
-					return d.advise(pkg, l.entries(d))
-				}
-			}
-		}
-		return nil
-	})
-	if err != nil {
-		return nil, err
-	}
-	if dir := filepath.Dir(q.Place.File); isAlone(s.Result) && r.Config.Dir != dir {
-		r.Config.Dir = dir // the file may be in a module that the working folder's does not know
-		return At(ctx, r, q)
-	}
-	if err := checkIncluded(q.Place.File, r.Config.Tags, s.Result); err != nil {
-		return nil, err
-	}
-	if len(s.Entries) == 0 && len(s.Errors) == 0 {
-		return nil, ErrNothingThere
-	}
-	return s, s.Follow(ctx)
-}
-
-func openSource(place finding.Position) (fs.FileInfo, error) {
-	info, err := os.Stat(place.File)
-	switch {
-	case errors.Is(err, fs.ErrNotExist):
-		return nil, errors.New("there is no such file")
-	case err != nil:
-		return nil, err
-	case info.IsDir() || !strings.HasSuffix(place.File, ".go"):
-		return nil, errors.New("that is not a Go file")
-	}
-	content, err := os.ReadFile(place.File)
-	if err != nil {
-		return nil, err
-	}
-	if lines := 1 + bytes.Count(bytes.TrimSuffix(content, []byte("\n")), []byte("\n")); place.Line > lines {
-		return nil, fmt.Errorf("the file ends at line %d", lines)
-	}
-	return info, nil
-}
-
-// isAlone reports whether the driver found no package for the file.
-func isAlone(result *driver.Result) bool { return result.Dirs["command-line-arguments"] != "" }
-
-// checkIncluded fails for a file that the build leaves out of its package. The
-// driver loads such a file by itself, which is right only for a script.
-func checkIncluded(file, tags string, result *driver.Result) error {
-	if !isAlone(result) {
-		return nil
-	}
-	context := build.Default
-	context.GOOS, context.GOARCH = result.Target.GOOS, result.Target.GOARCH
-	for _, script := range []string{"", "ignore"} {
-		context.BuildTags = append(strings.Split(tags, ","), script)
-		if match, err := context.MatchFile(filepath.Split(file)); match || err != nil {
-			return nil // the driver has reported what cannot be read
-		}
-	}
-	return fmt.Errorf("build constraints exclude the file on %s/%s; choose a build that has it with -tags, GOOS or GOARCH", context.GOOS, context.GOARCH)
-}
 
 // A line is the place of a query in its package.
 type line struct {
@@ -118,7 +26,16 @@ type line struct {
 }
 
 func (l line) has(pos token.Pos) bool {
-	return l.syntax.FileStart <= pos && pos <= l.syntax.FileEnd && l.Fset.PositionFor(pos, l.adjusted).Line == l.place.Line
+	if pos < l.syntax.FileStart || pos > l.syntax.FileEnd {
+		return false
+	}
+	at := l.Fset.PositionFor(pos, l.adjusted)
+	return at.Line == l.place.Line && (!l.adjusted || filepath.Base(at.Filename) == filepath.Base(l.place.File))
+}
+
+func (l line) explain(t *trail.Tracer) []*Entry {
+	d := newDescriber(t, func(site escape.Site) bool { return l.has(t.Program.Outermost(site.Pos()).Token()) })
+	return d.advise(l.Package, l.entries(d))
 }
 
 // entries returns what is made on the line. Failing that, it returns the values
@@ -140,7 +57,7 @@ func (l line) entries(d *describer) []*Entry {
 		}
 	}
 	starting, around := l.loops()
-	entries = append(entries, starting...)
+	entries = slices.Concat(entries, starting, l.contracts(d))
 	if l.place.Column > 0 && len(entries) > 0 {
 		return nearest(entries, l.place.Column)
 	}
@@ -206,6 +123,18 @@ func (l line) start() token.Pos {
 		}
 	}
 	return token.NoPos
+}
+
+// contracts returns the findings of contracts on the line.
+func (l line) contracts(d *describer) (entries []*Entry) {
+	for _, f := range contract.Check(d.Analysis, directive.Parse(l.Fset, []*ast.File{l.syntax})).Findings {
+		if l.has(f.Pos) {
+			entries = append(entries, &Entry{
+				Kind: Contract, Pos: plain(l.Fset.Position(f.Pos)), Package: l.Types.Path(), Message: f.Message, Rule: f.Rule, Remedy: remedyOf(f.Rule),
+			})
+		}
+	}
+	return entries
 }
 
 // loops returns the loops that start on the line, or else the one around it.

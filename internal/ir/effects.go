@@ -14,6 +14,7 @@ type Effects struct {
 
 	Panics           bool // it never returns
 	Recovers         bool // deferring it stops a panic
+	Catches          bool // it may stop the panic of a function that it is given
 	AllocatesToPanic bool // it can allocate on a path that ends in a panic
 }
 

@@ -8,7 +8,10 @@ import (
 )
 
 // String returns an expression in abbreviated Go syntax, on one line.
-func (n *Node) String() string { return n.format(5) }
+func (n *Node) String() string { return n.Text("") }
+
+// Text is String without the qualifier of the package with the given name.
+func (n *Node) Text(pkg string) string { return n.format(pkg, 5) }
 
 func (v *Var) String() string {
 	if v.Name == "" {
@@ -17,15 +20,16 @@ func (v *Var) String() string {
 	return v.Name
 }
 
-func (n *Node) format(depth int) string {
+func (n *Node) format(pkg string, depth int) string {
 	if depth == 0 {
 		return "..."
 	}
+	unqualified := func(name string) string { return strings.TrimPrefix(name, pkg+".") }
 	sub := func(n *Node) string {
 		if n == nil {
 			return ""
 		}
-		return n.format(depth - 1)
+		return n.format(pkg, depth-1)
 	}
 	list := func(nodes []*Node, separator string) string {
 		var texts []string
@@ -48,10 +52,10 @@ func (n *Node) format(depth int) string {
 	case Local:
 		return n.Var.String()
 	case Global:
-		return n.Name
+		return unqualified(n.Name)
 	case FuncRef:
 		if n.Func != nil {
-			return n.Func.Display
+			return unqualified(n.Func.Display)
 		}
 	case Unary:
 		return n.Token().String() + sub(n.X)
@@ -61,7 +65,7 @@ func (n *Node) format(depth int) string {
 		return list(n.List, " + ")
 	case AddrOf, PointerLit:
 		if n.Has(Implicit) {
-			return n.X.format(depth)
+			return n.X.format(pkg, depth)
 		}
 		return "&" + sub(n.X)
 	case Deref:
@@ -73,27 +77,27 @@ func (n *Node) format(depth int) string {
 	case Slice:
 		return sub(n.X) + "[" + list(n.List[:2], ":") + "]"
 	case Assert:
-		return sub(n.X) + ".(" + n.Type.String() + ")"
+		return sub(n.X) + ".(" + n.Type.Text(pkg) + ")"
 	case Receive:
 		return "<-" + sub(n.X)
 	case Reinterpret, ToInterface:
-		return n.X.format(depth)
+		return n.X.format(pkg, depth)
 	case ConvertNumber, BytesToString, RunesToString, RuneToString, StringToBytes, StringToRunes, SliceToArray, SliceToPointer:
-		return n.Type.String() + "(" + sub(n.X) + ")"
+		return n.Type.Text(pkg) + "(" + sub(n.X) + ")"
 	case StructLit, ArrayLit, SliceLit, MapLit:
 		if n.Has(Implicit) {
 			return "... argument"
 		}
 		if len(n.List) == 0 {
-			return n.Type.String() + "{}"
+			return n.Type.Text(pkg) + "{}"
 		}
-		return n.Type.String() + "{...}"
+		return n.Type.Text(pkg) + "{...}"
 	case Closure:
 		return "func literal"
 	case New:
-		return "new(" + n.Type.Elem().String() + ")"
+		return "new(" + n.Type.Elem().Text(pkg) + ")"
 	case MakeSlice, MakeMap, MakeChan:
-		operands := n.Type.String()
+		operands := n.Type.Text(pkg)
 		if n.Op == MakeSlice || n.X.Op != Const || n.X.Int != 0 {
 			operands += ", " + sub(n.X)
 		}
@@ -106,7 +110,7 @@ func (n *Node) format(depth int) string {
 	case InterfaceCall:
 		return sub(n.X) + "." + n.Name + "(...)"
 	case Inlined:
-		return n.Func.Display + "(...)"
+		return unqualified(n.Func.Display) + "(...)"
 	case Append:
 		return "append"
 	case Len:

@@ -106,13 +106,16 @@ func (t *Type) IsEmptyInterface() bool { return t.Is(Interface) && t.Underlying(
 func (t *Type) IsArrayPointer() bool { return t.Is(Pointer) && t.Elem().Is(Array) }
 
 // String is an abbreviated form for people; it does not identify the type.
-func (t *Type) String() string { return t.format(6) }
+func (t *Type) String() string { return t.Text("") }
 
-func (t *Type) format(depth int) string {
+// Text is String without the qualifier of the package with the given name.
+func (t *Type) Text(pkg string) string { return t.format(pkg, 6) }
+
+func (t *Type) format(pkg string, depth int) string {
 	if depth == 0 {
 		return "..."
 	}
-	part := func(i int) string { return t.Parts[i].format(depth - 1) }
+	part := func(i int) string { return t.Parts[i].format(pkg, depth-1) }
 	switch t.Form {
 	case Pointer:
 		return "*" + part(0)
@@ -141,12 +144,13 @@ func (t *Type) format(depth int) string {
 	case Shape:
 		return part(0)
 	}
+	name := strings.TrimPrefix(t.Name, pkg+".")
 	if len(t.Parts) == 0 {
-		return t.Name
+		return name
 	}
 	args := make([]string, len(t.Parts))
 	for i, arg := range t.Parts {
-		args[i] = arg.format(depth / 2)
+		args[i] = arg.format(pkg, depth/2)
 	}
-	return t.Name + "[" + strings.Join(args, ", ") + "]"
+	return name + "[" + strings.Join(args, ", ") + "]"
 }

@@ -12,11 +12,12 @@ const (
 	panics
 	recovers
 	allocatesToPanic
+	catches
 )
 
 func (e *encoder) effects(effects ir.Effects) {
 	var bits uint8
-	for i, set := range [...]bool{effects.Known, effects.Allocation != nil, effects.Panics, effects.Recovers, effects.AllocatesToPanic} {
+	for i, set := range [...]bool{effects.Known, effects.Allocation != nil, effects.Panics, effects.Recovers, effects.AllocatesToPanic, effects.Catches} {
 		if set {
 			bits |= 1 << i
 		}
@@ -52,7 +53,7 @@ func (d *decoder) effects() ir.Effects {
 	bits := d.byte()
 	e := ir.Effects{Known: bits&effectsKnown != 0, Panics: bits&panics != 0, Recovers: bits&recovers != 0, AllocatesToPanic: bits&allocatesToPanic != 0}
 	if bits&allocates == 0 {
-		e.Calls = d.uint()
+		e.Calls, e.Catches = d.uint(), bits&catches != 0
 		return e
 	}
 	chain := d.strings(nil)

@@ -51,6 +51,15 @@ func Broken(n int) {
 	close(c)
 }
 
+//go:noinline
+func numbered() (int, *point) { return 1, new(point) }
+
+func SecondResult() int {
+	//escape:stack
+	_, p := numbered() // want `but it calls numbered, where new\(point\) allocates`
+	return p.x
+}
+
 func Generic[T any](v T) {
 	//escape:stack
 	p := new(T) // want `but in Generic\[int\], new\(int\) allocates 8 B`

@@ -289,7 +289,30 @@ func RecoversOwn(n int)    { defer func() { _ = recover() }(); panic(n + 1000) }
 func RecoversCallee(n int) { defer rescue(n); lib.Check(-n) }
 func RecoversBelow(n int)  { RecoversOwn(n) }
 
+var (
+	rescuer = rescue
+	rescues = adder(catcher{})
+)
+
+type catcher struct{}
+
+func (catcher) add(int) { _ = recover() }
+
+func RecoversByValue(n int)    { defer rescuer(n); panic(n + 1000) }
+func RecoversByMethod(n int)   { defer rescues.add(n); panic(n + 1000) }
+func RecoversCallback(n int)   { lib.Try(-n, lib.Check) }
+func RecoversLiteral(n int)    { lib.TryBelow(n, func(n int) { panic(n + 1000) }) }
+func RecoversInClosure(n int)  { lib.TryInClosure(-n, lib.Check) }
+func RecoversNoCallback(n int) { lib.Try(n, func(int) {}) }
+
 // The standard library.
+
+func CountByte(n int) {
+	Int = bytes.Count(data[:n], []byte{'\n'}) + bytes.Count(data[:n], []byte("ab"))
+}
+func CountRunes(n int) { Int = bytes.Count(accents[:n], []byte{}) }
+
+var accents = bytes.Repeat([]byte("é"), 1200)
 
 func Mutex(n int) { mu.Lock(); defer mu.Unlock(); Int = n }
 func TryLock(n int) {

@@ -84,3 +84,19 @@ func Max[T int | string](a, b T) T { return max(a, b) }
 
 //go:noinline
 func Stringify[T fmt.Stringer](v T) string { return v.String() }
+
+func Try(n int, f func(int)) {
+	defer func() { _ = recover() }()
+	f(n)
+}
+
+//go:noinline
+func TryBelow(n int, f func(int)) { Try(n, f) }
+
+//go:noinline
+func TryInClosure(n int, f func(int)) {
+	func() {
+		defer func() { _ = recover() }()
+		f(n)
+	}()
+}

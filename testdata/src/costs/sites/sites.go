@@ -299,36 +299,51 @@ func AppendStored(n int) {
 
 // Strings.
 
-func Concat(n int)           { look(text[:n/2] + text[:n-n/2]) }                      // allocates if it is over 32 B; 33
-func ConcatBounded(n int)    { var a [16]byte; look("key:" + string(a[:n&15])) }      // allocates nothing
-func ConcatEscaping(n int)   { String = "x" + text[:n] }                              // allocates unless all but one of its parts are empty; 1
-func ConcatBetween(n int)    { String = "<" + text[:n] + ">" }                        // allocates
-func ConcatLong(n int)       { look("0123456789abcdef0123456789abcdef" + text[:n]) }  // allocates unless all but one of its parts are empty; 1
-func ConcatConstants(n int)  { String = "a" + "b" }                                   // allocates nothing
-func ConcatAssign(n int)     { s := "x"; s += text[:n]; look(s) }                     // allocates unless all but one of its parts are empty; 1
-func ConcatToBytes(n int)    { fill([]byte(text[:n/2] + text[:n-n/2])) }              // allocates if it is over 32 B; 33
-func ToString(n int)         { look(string(data[:n])) }                               // allocates if it is over 32 B; 33
-func ToStringEscaping(n int) { String = string(data[:n]) }                            // allocates if it is over 1 B; 2
-func ToStringOneByte(n int)  { String = string([]byte{byte(n)}) }                     // allocates nothing
-func ToStringOfArray(n int)  { var a [32]byte; look(string(a[:])) }                   // allocates nothing
-func ToBytesRead(n int)      { count([]byte(text[:n])) }                              // allocates nothing
-func ToBytesWritten(n int)   { fill([]byte(text[:n])) }                               // allocates if it is over 32 B; 33
-func ToBytesEscaping(n int)  { Bytes = []byte(text[:n]) }                             // allocates unless it is empty; 1
-func ToBytesConstant(n int)  { fill([]byte("0123456789abcdef0123456789abcdef0123")) } // allocates nothing
-func ToBytesKept(n int)      { Bytes = []byte("0123456789abcdef") }                   // allocates 16 B
-func ToRunes(n int)          { r := []rune(text[:n]); clear(r) }                      // allocates if it is over 32 runes; 33
-func ToRunesEscaping(n int)  { Runes = []rune(text[:n]) }                             // allocates unless it is empty; 1
-func FromRunes(n int)        { look(string(runes[:n])) }                              // allocates if it is over 29 B; 30
-func FromRunesKept(n int)    { String = string(runes[:n]) }                           // allocates
-func FromRune(n int)         { look(string(rune(n))) }                                // allocates nothing
-func FromRuneKept(n int)     { String = string(rune(n)) }                             // allocates 4 B
-func Compare(n int)          { Bool = string(data[:n]) == text }                      // allocates nothing
-func CompareOrder(n int)     { Bool = string(data[:n]) < string(data[1:]) }           // allocates nothing
-func CompareCopy(n int)      { s := string(data[:n]); Bool = s == text }              // allocates if it is over 32 B; 33
-func Lookup(n int)           { Int = table[string(data[:n])] }                        // allocates nothing
-func LookupOK(n int)         { _, Bool = table[string(data[:n])] }                    // allocates nothing
-func LookupStruct(n int)     { Int = keyed[key{string(data[:n]), n}] }                // allocates nothing
-func Delete(n int)           { delete(keyed, key{string(data[:n]), n}) }              // allocates if it is over 32 B; 33
+func Concat(n int)           { look(text[:n/2] + text[:n-n/2]) }                          // allocates if it is over 32 B; 33
+func ConcatBounded(n int)    { var a [16]byte; look("key:" + string(a[:n&15])) }          // allocates nothing
+func ConcatEscaping(n int)   { String = "x" + text[:n] }                                  // allocates unless all but one of its parts are empty; 1
+func ConcatBetween(n int)    { String = "<" + text[:n] + ">" }                            // allocates
+func ConcatLong(n int)       { look("0123456789abcdef0123456789abcdef" + text[:n]) }      // allocates unless all but one of its parts are empty; 1
+func ConcatConstants(n int)  { String = "a" + "b" }                                       // allocates nothing
+func ConcatAssign(n int)     { s := "x"; s += text[:n]; look(s) }                         // allocates unless all but one of its parts are empty; 1
+func ConcatToBytes(n int)    { fill([]byte(text[:n/2] + text[:n-n/2])) }                  // allocates if it is over 32 B; 33
+func ToString(n int)         { look(string(data[:n])) }                                   // allocates if it is over 32 B; 33
+func ToStringEscaping(n int) { String = string(data[:n]) }                                // allocates if it is over 1 B; 2
+func ToStringOneByte(n int)  { String = string([]byte{byte(n)}) }                         // allocates nothing
+func ToStringOfArray(n int)  { var a [32]byte; look(string(a[:])) }                       // allocates nothing
+func ToBytesRead(n int)      { count([]byte(text[:n])) }                                  // allocates nothing
+func ToBytesWritten(n int)   { fill([]byte(text[:n])) }                                   // allocates if it is over 32 B; 33
+func ToBytesEscaping(n int)  { Bytes = []byte(text[:n]) }                                 // allocates unless it is empty; 1
+func ToBytesConstant(n int)  { fill([]byte("0123456789abcdef0123456789abcdef0123")) }     // allocates nothing
+func ToBytesKept(n int)      { Bytes = []byte("0123456789abcdef") }                       // allocates 16 B
+func ToRunes(n int)          { r := []rune(text[:n]); clear(r) }                          // allocates if it is over 32 runes; 33
+func ToRunesEscaping(n int)  { Runes = []rune(text[:n]) }                                 // allocates unless it is empty; 1
+func FromRunes(n int)        { look(string(runes[:n])) }                                  // allocates if it is over 29 B; 30
+func FromRunesKept(n int)    { String = string(runes[:n]) }                               // allocates
+func FromRune(n int)         { look(string(rune(n))) }                                    // allocates nothing
+func FromRuneKept(n int)     { String = string(rune(n)) }                                 // allocates 4 B
+func Compare(n int)          { Bool = string(data[:n]) == text }                          // allocates nothing
+func CompareOrder(n int)     { Bool = string(data[:n]) < string(data[1:]) }               // allocates nothing
+func CompareCopy(n int)      { s := string(data[:n]); Bool = s == text }                  // allocates if it is over 32 B; 33
+func Lookup(n int)           { Int = table[string(data[:n])] }                            // allocates nothing
+func LookupOK(n int)         { _, Bool = table[string(data[:n])] }                        // allocates nothing
+func LookupStruct(n int)     { Int = keyed[key{string(data[:n]), n}] }                    // allocates nothing
+func Delete(n int)           { delete(keyed, key{string(data[:n]), n}) }                  // allocates if it is over 32 B; 33
+func DeleteString(n int)     { delete(table, string(data[:n])) }                          // allocates nothing
+func DeleteField(n int)      { delete(shelves.table, string(data[:n])) }                  // allocates nothing
+func DeleteNested(n int)     { delete(tables[n], string(data[:n])) }                      // allocates nothing
+func DeleteAsserted(n int)   { delete(shelves.boxed.(map[string]int), string(data[:n])) } // allocates nothing
+func DeleteLarge(n int)      { delete(shelves.large, string(data[:n])) }                  // allocates if it is over 32 B; 33
+
+var (
+	shelves = &struct {
+		table map[string]int
+		boxed any
+		large map[string][200]byte
+	}{map[string]int{"a": 1}, map[string]int{"a": 1}, map[string][200]byte{"a": {}}}
+	tables = map[int]map[string]int{0: {"a": 1}}
+)
+
 func Switch(n int) {
 	switch string(data[:n]) {
 	case "a", "b":
