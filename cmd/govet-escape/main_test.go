@@ -61,6 +61,25 @@ func TestAnInternalFindingIsAFailure(t *testing.T) {
 	}
 }
 
+func TestTheReadmeShowsRealOutput(t *testing.T) {
+	t.Chdir("../..")
+	t.Setenv("GOVET_ESCAPE_CACHE", t.TempDir())
+	t.Setenv("GOOS", "linux") // the sample gives sizes
+	t.Setenv("GOARCH", "amd64")
+	readme, err := os.ReadFile("README.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	var stdout, stderr strings.Builder
+	c := newConsole(os.Stdout, os.Stderr)
+	c.stdout, c.stderr, c.options.Terminal, c.options.Color = &stdout, &stderr, true, false
+	got := execute(t.Context(), c, []string{"./testdata/src/example/..."})
+	unwrapped := func(text string) string { return strings.Join(strings.Fields(text), " ") }
+	if got != statusFindings || !strings.Contains(unwrapped(string(readme)), unwrapped("```text "+stdout.String()+"```")) {
+		t.Errorf("status %d, and the README lacks:\n%s%s", got, &stdout, &stderr)
+	}
+}
+
 func TestInterrupt(t *testing.T) {
 	t.Setenv("GOVET_ESCAPE_CACHE", "off")
 	ctx, cancel := context.WithCancel(t.Context())
