@@ -36,24 +36,24 @@ import (
 // A Checker examines one package. It is not safe for concurrent use.
 type Checker struct {
 	*catalog.Catalog
-	target  target.Target
-	indexes map[bool]*usage.Index // by whether it covers tests; built on first use
-	pins    *pins                 // likewise
+	target           target.Target
+	index, testIndex *usage.Index
+	pins             *pins // built on first use
 }
 
 // New returns a checker for the package of a catalog.
 func New(c *catalog.Catalog, t target.Target) *Checker {
-	return &Checker{Catalog: c, target: t, indexes: map[bool]*usage.Index{}}
+	index, testIndex := usage.New(c.Source)
+	return &Checker{Catalog: c, target: t, index: index, testIndex: testIndex}
 }
 
 // usage returns the evidence about the unit's loops. Tests are no evidence about
 // other code, whose findings must not depend on whether a host loads them.
 func (u *unit) usage() *usage.Index {
-	tests := u.InTest(u.function.Pos())
-	if u.indexes[tests] == nil {
-		u.indexes[tests] = usage.New(u.Source, tests)
+	if u.InTest(u.function.Pos()) {
+		return u.testIndex
 	}
-	return u.indexes[tests]
+	return u.index
 }
 
 const failed = "yieldloop could not analyse this function, so a busy loop in or through it may be missed: "
@@ -201,8 +201,9 @@ type env struct {
 	owner func(*cycle.Cycle) *loop
 }
 
-func (e *env) Mutable(variable token.Pos) bool   { return e.usage().Mutable(variable) }
-func (e *env) Arguments(param token.Pos) []int64 { return e.usage().Arguments(param) }
+func (e *env) Mutable(variable token.Pos) bool     { return e.usage().Mutable(variable) }
+func (e *env) Settings(variable token.Pos) []int64 { return e.usage().Settings(variable) }
+func (e *env) Aliased(a, b token.Pos) bool         { return e.usage().Aliased(a, b) }
 
 func (e *env) Unqualify(name string) string {
 	// cgo renames C's variables.

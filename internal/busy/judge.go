@@ -3,7 +3,6 @@ package busy
 import (
 	"cmp"
 	"go/ast"
-	"go/token"
 	"slices"
 	"strings"
 
@@ -110,7 +109,8 @@ func (u *unit) judgePolls(l *loop, c *cycle.Cycle, polls []*cycle.Step) (w wait,
 // makesLoad reports whether a cycle does more than poll for the signal to stop.
 func makesLoad(c *cycle.Cycle, polls []*cycle.Step) bool {
 	return slices.ContainsFunc(polls, func(stop *cycle.Step) bool {
-		stops := stop.Exit && (stop.Kind == cycle.ContextErr || usage.NamedForQuitting(stop.Subject))
+		stops := stop.Exit && (stop.Kind == cycle.ContextErr || usage.NamedForQuitting(stop.Subject)) &&
+			(stop.Kind != cycle.Plain || len(polls) == 1) // it may only carry the outcome of another poll
 		if stop.Kind == cycle.Default {
 			stops = !slices.ContainsFunc(stop.Channels, func(c cycle.Channel) bool { return c.Send || !c.Signal && !isQuit(c) })
 		}
@@ -177,102 +177,4 @@ func (u *unit) swaps(l *loop, step *cycle.Step) bool {
 	return slices.ContainsFunc(u.OfTrip(l.parts()...).Swaps, func(name string) bool {
 		return name == catalog.AnyWord || strings.Contains("."+step.Subject+".", "."+name+".")
 	})
-}
-
-func (u *unit) judgeFailure(l *loop, step *cycle.Step, polls []*cycle.Step) (name rule.Name, doubt string) {
-	for _, poll := range polls {
-		// A listener can also run out of file descriptors. That is of no concern to
-		// a test, and code that asks why Accept failed does not retry every error.
-		onShutdown := step.Kind == cycle.FailedAccept || step.Kind == cycle.FailedListen && (u.InTest(l.pos) || poll.Site > step.Site)
-		switch {
-		case onShutdown && poll.Kind != cycle.Clock:
-			return "", step.Subject + " fails for good only on shutdown, which the loop tests for"
-		case poll.Kind == cycle.Plain && !step.Tested:
-			return "", "the loop tests the data that " + step.Subject + " reads"
-		}
-	}
-	return rule.StickyError, ""
-}
-
-// judgeClosed looks for evidence that a channel is closed while the loop runs.
-func (u *unit) judgeClosed(l *loop, step *cycle.Step, polls []*cycle.Step) (name rule.Name, doubt string) {
-	index := u.usage()
-	channel := step.Channels[step.Chosen]
-	use := index.Channel(channel.Var)
-
-	// Whoever closes the channel may also set what makes the loop end.
-	var watched []token.Pos
-	for _, poll := range polls {
-		if poll.Kind == cycle.ContextErr {
-			watched = append(watched, usage.Context)
-		} else if poll.Var.IsValid() && !poll.Counts {
-			watched = append(watched, poll.Var)
-		}
-		watched = append(watched, signalsOf(poll.Channels)...)
-	}
-	siblings := slices.Concat(watched, signalsOf(others(step)))
-
-	name = rule.ClosedChan
-	if channel.Done || use.Done || !use.Sent && (isQuit(channel) || channel.Signal && !step.Decides) {
-		name = rule.DoneIgnored
-	}
-	if step.Fallible {
-		name = rule.StickyError
-	}
-	ending := channel.Name + " is closed only along with the signal that ends the loop, or after it has ended"
-	switch {
-	case channel.Fetched && index.Replaced(channel.Var):
-		return "", channel.Name + " is replaced, and the loop reads it afresh"
-	case slices.ContainsFunc(others(step), func(c cycle.Channel) bool { return c.Ends && index.ClosedWith(channel.Var, c.Var) }):
-		return "", ending
-	case channel.Done || use.Done:
-		if index.CancelledWith(watched) {
-			return "", ending
-		}
-	case step.Decides && use.Closed():
-		if !index.ClosedDuring(channel.Var, l, l.hostID(), watched) {
-			return "", ending
-		}
-	case use.Closed():
-		if u.InTest(l.pos) && !use.ClosedIn(u.function) || use.Foreign && channel.Drops && name == rule.ClosedChan {
-			return "", "the channel that is closed elsewhere need not be this " + channel.Name
-		}
-		if !index.ClosedDuring(channel.Var, l, l.hostID(), siblings) {
-			return "", ending
-		}
-		if slices.ContainsFunc(polls, func(s *cycle.Step) bool {
-			// A case that waits for a count to reach zero knows that closing did not set
-			// it. But if raising the count wakes another case, that one is ready.
-			awaits := s.Counts && s.Kind != cycle.Plain && l.inCase(step, s) && !index.SetWith(s.Var, signalsOf(others(step)))
-			return s.Kind != cycle.Default && s.Kind != cycle.Clock && !awaits
-		}) {
-			return "", "the loop tests shared state, which may record that " + channel.Name + " is closed"
-		}
-	case step.Decides && (use.Foreign || !use.Made):
-		if channel.Fetched && slices.ContainsFunc(polls, func(s *cycle.Step) bool { return s.Exit && s.Var.IsValid() && usage.NamedForQuitting(s.Subject) }) {
-			return "", ending // whoever sets the flag may end the subscription
-		}
-	case channel.Signal && isQuit(channel) && !use.Sent && !use.Made && len(polls) == 0 && channel.Var.IsValid():
-	default:
-		return "", "nothing shows that " + channel.Name + " is ever closed"
-	}
-	return name, ""
-}
-
-// others returns the rest of the channels in the select of a Closed step.
-func others(step *cycle.Step) []cycle.Channel {
-	return slices.Delete(slices.Clone(step.Channels), step.Chosen, step.Chosen+1)
-}
-
-// signalsOf returns the variables of the channels that may tell a loop to end.
-func signalsOf(channels []cycle.Channel) []token.Pos {
-	var all []token.Pos
-	for _, c := range channels {
-		if c.Done {
-			all = append(all, usage.Context)
-		} else if c.Var.IsValid() && (c.Signal || isQuit(c)) {
-			all = append(all, c.Var)
-		}
-	}
-	return all
 }

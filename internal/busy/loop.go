@@ -66,12 +66,17 @@ func (l *loop) parts() []ast.Node {
 
 // inCase reports whether a step is in the case that a select of the loop takes.
 func (l *loop) inCase(choice, step *cycle.Step) bool {
+	s := l.selectAt(choice.Site)
+	return s != nil && s.Body.Pos() < step.Site && step.Site < s.End()
+}
+
+func (l *loop) selectAt(pos token.Pos) *ast.SelectStmt {
 	for n := range ast.Preorder(l.node) {
-		if s, ok := n.(*ast.SelectStmt); ok && s.Select == choice.Site {
-			return s.Body.Pos() < step.Site && step.Site < s.End()
+		if s, ok := n.(*ast.SelectStmt); ok && s.Select == pos {
+			return s
 		}
 	}
-	return false
+	return nil
 }
 
 func (c *Checker) newUnit(function ast.Node) *unit {

@@ -15,6 +15,7 @@ import (
 	"go/token"
 	"go/types"
 
+	"example.com/govet-escape/internal/busy/effect"
 	"example.com/govet-escape/internal/busy/flow"
 	"example.com/govet-escape/internal/checked"
 )
@@ -75,7 +76,20 @@ func (c *Catalog) Build(function ast.Node, located bool) *flow.Routine {
 			c.local[flow.KeyOf(fn)] = fn
 		}
 	}
+	c.overrule(routine)
 	return routine
+}
+
+// overrule drops the convention for a method, such as Read, whose body always yields.
+func (c *Catalog) overrule(routine *flow.Routine) {
+	for i := range routine.Instrs {
+		if in := &routine.Instrs[i]; in.Effect != effect.Unknown && c.local[in.Callee] != nil && c.Of(c.local[in.Callee]).Yields {
+			in.Effect = effect.Yield
+		}
+	}
+	for _, closure := range routine.Closures {
+		c.overrule(closure)
+	}
 }
 
 // Has reports whether a callee is transparent, without building it.

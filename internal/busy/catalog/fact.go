@@ -105,7 +105,7 @@ func modelled(pass *analysis.Pass) bool {
 	switch root {
 	case "archive", "compress", "crypto", "database", "debug", "encoding", "fmt", "go", "hash", "html", "image",
 		"internal", "io", "log", "math", "mime", "net", "os", "reflect", "regexp", "runtime", "sync", "syscall",
-		"text", "time", "unicode", "vendor":
+		"testing", "text", "time", "unicode", "vendor":
 		return true
 	}
 	return false
@@ -161,7 +161,8 @@ func (x *exporter) function(decl *ast.FuncDecl) {
 		return // the convention says more than a body cut off from its package
 	}
 	traits := x.Of(fn)
-	if traits.Transparent && traits.Unknowns <= maxUnknowns && (traits.Polls || traits.Drives || !traits.Acts && !traits.CallsValue && isProbe(fn, decl)) {
+	if traits.Transparent && traits.Unknowns <= maxUnknowns && traits.Size < maxSize &&
+		(traits.Polls || traits.Drives || !traits.Acts && !traits.CallsValue && isProbe(fn, decl)) {
 		key := flow.KeyOf(fn)
 		x.local[key] = fn
 		x.add(key)

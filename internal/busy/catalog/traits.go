@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"go/ast"
+	"go/constant"
 	"go/token"
 	"go/types"
 	"math"
@@ -16,9 +17,13 @@ import (
 // maxNodes is the size of the largest transparent function, about 60 lines.
 const maxNodes = 400
 
+// maxSize keeps out of facts the functions that would bring a large call tree.
+const maxSize = 2 * maxNodes
+
 // Traits are what syntax tells about some code and the functions it calls.
 type Traits struct {
 	Transparent bool // some path through it may have no unknown call
+	Yields      bool // every path is seen to yield
 	Polls       bool // it observes something that another goroutine or time changes
 	Acts        bool // it may write to memory or make an unknown call
 	CallsValue  bool // it calls a function value
@@ -26,6 +31,7 @@ type Traits struct {
 	// Swaps names the fields and variables that it swaps, if they are numbers or
 	// flags. A parameter is [AnyWord].
 	Swaps    []string
+	Size     int  // its syntax nodes and those of the functions that it calls, up to maxSize
 	Unknowns int  // calls, sends and the like that cannot be followed
 	Drives   bool // it does so in a loop with no evident bound, as an iterator may
 }
@@ -62,7 +68,7 @@ func (c *Catalog) OfTrip(nodes ...ast.Node) Traits {
 func (s *scanner) scan(nodes ...ast.Node) Traits {
 	s.certain(nodes...)
 	if s.left < 0 {
-		return Traits{Acts: true}
+		return Traits{Acts: true, Yields: s.Yields}
 	}
 	s.Transparent = true
 	return s.Traits
@@ -108,6 +114,7 @@ func (s *scanner) Visit(n ast.Node) ast.Visitor {
 		return nil
 	}
 	s.left--
+	s.Size = min(s.Size+1, maxSize)
 	switch n := n.(type) {
 	case *ast.IfStmt:
 		s.certain(n.Init, n.Cond)
@@ -138,10 +145,11 @@ func (s *scanner) Visit(n ast.Node) ast.Visitor {
 		}
 	case *ast.ReturnStmt:
 		ast.Walk(children{s}, n)
-		s.jumped = true
+		s.jumped = s.jumped || !s.inLoop
 		return nil
 	case *ast.BranchStmt:
-		s.jumped = true
+		// A plain break ends the loop, or skips only code that is not certain anyway.
+		s.jumped = s.jumped || n.Tok != token.BREAK || n.Label != nil
 	case *ast.SelectStmt:
 		s.Polls = true
 	case *ast.UnaryExpr:
@@ -195,7 +203,11 @@ func (s *scanner) call(call *ast.CallExpr) {
 		case "len":
 			_, channel := s.Info.TypeOf(call.Args[0]).Underlying().(*types.Chan)
 			s.Polls = s.Polls || channel
-		case "append", "copy", "delete", "clear", "close":
+		case "append":
+			if s.Acts = true; !call.Ellipsis.IsValid() { // what is spread may be empty
+				s.unknown()
+			}
+		case "copy", "delete", "clear", "close":
 			s.unknown()
 		}
 	case *types.Func:
@@ -204,6 +216,7 @@ func (s *scanner) call(call *ast.CallExpr) {
 			e = effect.ByConvention(callee)
 			if traits := s.Of(callee); traits.Transparent && e != effect.Incidental {
 				s.Polls, s.Acts = s.Polls || traits.Polls, s.Acts || traits.Acts
+				s.Size = min(s.Size+traits.Size, maxSize)
 				s.Unknowns += min(traits.Unknowns, 1)
 				s.CallsValue = s.CallsValue || traits.CallsValue
 				s.addSwaps(traits.Swaps...)
@@ -214,14 +227,21 @@ func (s *scanner) call(call *ast.CallExpr) {
 		if e == effect.CompareAndSwap || e == effect.Swap {
 			s.swap(call, callee)
 		}
-		if e == effect.Unknown || e == effect.Yield || e == effect.Derive {
+		yields := e == effect.Yield || e == effect.Sleep && s.isPositive(call.Args[0])
+		if yields || e == effect.Unknown || e == effect.Derive {
 			s.unknown()
+			s.Yields = yields && s.left < 0
 		}
 	default:
 		if !s.Info.Types[call.Fun].IsType() {
 			s.CallsValue, s.Drives = true, s.Drives || s.loops > 0
 		}
 	}
+}
+
+func (s *scanner) isPositive(e ast.Expr) bool {
+	value := s.Info.Types[e].Value
+	return value != nil && constant.Sign(value) > 0
 }
 
 func (s *scanner) swap(call *ast.CallExpr, callee *types.Func) {

@@ -59,7 +59,10 @@ func (r *run) invoke(in *flow.Instr, t target) *term {
 	r.stack = append(r.stack, f)
 	_, result := r.walk(f, 0)
 	r.stack, r.pos = r.stack[:len(r.stack)-1], pos
-	if r.trip == 0 && len(r.stack) == 1 && r.guesses > guesses && r.decisions+len(r.gathered) == polls {
+	if len(r.stack) == 1 && in.N == 0 {
+		r.pending = nil // with no result, what it tested steers no branch of the loop
+	}
+	if r.trip == 0 && len(r.stack) == 1 && r.guesses > guesses && r.failed == nil && r.decisions+len(r.gathered) == polls {
 		r.bypassed = t.name
 	}
 	if !r.ended && r.failed != failed && in.Is(flow.Fallible) && r.errorOf(result, in).isZero() {
@@ -87,7 +90,7 @@ func (r *run) model(in *flow.Instr, t target) *term {
 		}
 		return result
 	}
-	if in.Is(flow.Discarded) && (t.effect == effect.Load || t.effect == effect.MapLoad || t.effect == effect.Swap || t.effect == effect.Now || t.effect == effect.Err) {
+	if in.Is(flow.Discarded) && (t.effect == effect.Load || t.effect.OnMap() || t.effect == effect.Swap || t.effect == effect.Now || t.effect == effect.Err) {
 		r.stop(exercised(t.name))
 	}
 	switch t.effect {
@@ -95,10 +98,8 @@ func (r *run) model(in *flow.Instr, t target) *term {
 		return r.atomic(t.effect, t.args)
 	case effect.Lock, effect.Unlock, effect.TryLock:
 		return r.mutex(t.effect, t.args[0])
-	case effect.MapLoad:
-		value := r.apply("lookup", t.args...)
-		r.observe(Guarded, value, value).Var = t.args[0].variable
-		return value
+	case effect.MapLoad, effect.MapTake, effect.MapClaim:
+		return r.syncMap(t.effect, t.args)
 	case effect.Now, effect.Since, effect.Until:
 		return r.clock(t)
 	case effect.Err:
@@ -117,13 +118,20 @@ func (r *run) model(in *flow.Instr, t target) *term {
 		if slices.ContainsFunc(r.Steps, func(s *Step) bool { return s.Kind == FailedRead && s.address == t.args[0] }) {
 			return r.number(0)
 		}
-	case effect.Incidental:
+	case effect.Parse:
+		if t.args[0].isZero() {
+			return r.failure(in, r.intern(shape{op: opNewError}))
+		}
+	case effect.Incidental, effect.Request:
+		if in.Is(flow.Fallible) && !in.Is(flow.Discarded) {
+			break // its error may end the loop
+		}
+		kind := Incidental
+		if t.effect == effect.Request {
+			kind = Request
+		}
 		r.diverse = true
-		r.step(Incidental, t.name)
-		return r.number(0)
-	case effect.Request:
-		r.diverse = true
-		r.step(Request, t.name)
+		r.step(kind, t.name)
 		return r.number(0)
 	case effect.Sleep:
 		if d := t.args[0]; d.op == opConst && d.n <= 0 {
@@ -178,9 +186,14 @@ func (r *run) fail(in *flow.Instr, t target) *term {
 	}
 	r.decisions++
 	r.useLocks()
+	return r.failure(in, r.intern(shape{op: opFailure}))
+}
+
+// failure returns zero values for the results of a call, with err if it has one.
+func (r *run) failure(in *flow.Instr, err *term) *term {
 	results := slices.Repeat([]*term{r.number(0)}, max(1, int(in.N)))
 	if in.Is(flow.Fallible) {
-		results[len(results)-1] = r.intern(shape{op: opFailure})
+		results[len(results)-1] = err
 	}
 	if len(results) == 1 {
 		return results[0]

@@ -27,9 +27,11 @@ type Env interface {
 	Routine(flow.Key) *flow.Routine
 	// Mutable reports whether a variable may change after its initialisation.
 	Mutable(variable token.Pos) bool
-	// Arguments returns the constants that callers pass for a parameter, or
-	// nothing if some value is unknown.
-	Arguments(param token.Pos) []int64
+	// Settings returns the constants that the package gives to a variable that
+	// configures code, or nothing if some value is unknown.
+	Settings(variable token.Pos) []int64
+	// Aliased reports whether two pointer parameters may be given one variable.
+	Aliased(a, b token.Pos) bool
 	// Unqualify drops the package from the name of one of its own variables.
 	Unqualify(name string) string
 	// Doubt returns why a cycle is not a busy wait after all, or "".
@@ -70,6 +72,7 @@ type Step struct {
 	Fallible bool      // Via returns an error
 
 	reused         bool // the loop keeps the value for further use
+	late           bool // the first trip reads another place
 	repeatsAny     bool // FailedRead: any error lasts
 	value, address *term
 	taken          *term // Contended: the constant that the swap would have stored

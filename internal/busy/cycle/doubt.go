@@ -2,12 +2,9 @@ package cycle
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strings"
 	"time"
-
-	"example.com/govet-escape/internal/busy/flow"
 )
 
 // The search starts from an arbitrary state, and a program's invariants may
@@ -42,8 +39,8 @@ func (r *run) doubt() string {
 	if r.unmatched && (waits || unblocked) {
 		return "the path needs a value that no case of a switch expects"
 	}
-	if param := r.unmetParam(); param != "" {
-		return "the path needs a value of " + param + " that no caller passes"
+	if setting := r.unmetSetting(); setting != nil {
+		return "the path needs a value of " + setting.String() + " that the package never gives it"
 	}
 	if polls && slices.ContainsFunc(r.trace, isBrief) {
 		return "the spin is limited to a millisecond or less"
@@ -51,22 +48,44 @@ func (r *run) doubt() string {
 	return ""
 }
 
-// unmetParam names a parameter whose every argument is a constant that rules
-// out the cycle, or returns "".
-func (r *run) unmetParam() string {
-	if r.top.args != nil {
-		return ""
-	}
-	for _, index := range slices.Sorted(maps.Keys(r.top.known)) {
-		in, value := &r.top.code.Instrs[index], r.top.known[index]
-		if _, constrained := r.constraints[relation{x: value}]; in.Op == flow.Param && constrained {
-			passed := r.env.Arguments(in.Var)
-			if len(passed) > 0 && !slices.ContainsFunc(passed, func(n int64) bool { return r.possible(r.equal(value, r.number(n)), true) }) {
-				return in.Text
-			}
+// unmetSetting returns a parameter or field whose every value is a constant that
+// rules out the cycle, or nil.
+func (r *run) unmetSetting() (unmet *term) {
+	for _, cond := range r.trace {
+		if cond.contains(func(t *term) bool { unmet = t; return r.isUnmet(t) }) {
+			return unmet
 		}
 	}
-	return ""
+	return nil
+}
+
+func (r *run) isUnmet(t *term) bool {
+	if _, constrained := r.constraints[relation{x: t}]; !constrained || !t.variable.IsValid() || t.op != opSymbol && t.op != opLoad && t.op != opField {
+		return false
+	}
+	if step := r.reads[t]; step != nil && (step.Kind != Plain || step.Exit) {
+		return false // it is awaited
+	}
+	given := r.env.Settings(t.variable)
+	return len(given) > 0 && !slices.ContainsFunc(given, func(n int64) bool { return r.possible(r.equal(t, r.number(n)), true) })
+}
+
+// offers reports whether a select that takes its default has a case for a channel.
+func (r *run) offers(channel *term) bool {
+	return slices.ContainsFunc(r.Steps, func(s *Step) bool {
+		return s.Kind == Default && slices.ContainsFunc(s.Channels, func(c Channel) bool { return c.value == channel })
+	})
+}
+
+// readyCase returns a channel that the cycle needs to be ready, in a select where
+// it takes a closed one, or nil. The select would soon take that case instead.
+func (r *run) readyCase(step *Step) *Channel {
+	for i, c := range step.Channels {
+		if i != step.Chosen && !c.Send && !r.possible(r.not(r.of(opLen, c.value)), true) {
+			return &step.Channels[i]
+		}
+	}
+	return nil
 }
 
 func (r *run) doubtStep(step *Step) string {
@@ -77,9 +96,15 @@ func (r *run) doubtStep(step *Step) string {
 		return "the loop fetches afresh the object that it tests, so it retries rather than waits"
 	case step.Kind == Closed && r.carried(step.address) && r.testsCarriedAfter(step.address):
 		return "the loop replaces " + step.Subject + " on a path that it remembers having taken"
+	case step.Kind == ChanLen && step.Exit && r.offers(step.value.a):
+		return "the loop fills or drains the channel itself, until " + step.Subject + " is right"
+	case step.Kind == Plain && step.late && step.address.op == opIndexAddr:
+		return "the path needs " + step.Subject + " to lead back to itself"
+	case step.Kind == Closed && r.readyCase(step) != nil:
+		return "the path needs a value in " + r.readyCase(step).Name + ", which the select then receives"
 	case step.value == nil:
 		return ""
-	case step.value.op == opLoad && slices.ContainsFunc(r.written, func(w *term) bool { return w != step.address && mayAlias(w, step.address) }):
+	case step.value.op == opLoad && slices.ContainsFunc(r.written, func(w *term) bool { return w != step.address && r.mayAlias(w, step.address) }):
 		return "the loop may itself write " + step.Subject + " through another pointer"
 	case r.isUnknownState(step):
 		return "the path needs a value of " + step.Subject + " that the loop does not know"
@@ -120,10 +145,10 @@ func isBrief(cond *term) bool {
 func isClock(t *term) bool { return t.op == opClock }
 
 // isResult reports whether the cycle leaves at an address something other than
-// a constant, a tally or what it polls.
+// a constant, a tally, the time or what it polls.
 func (r *run) isResult(address *term) bool {
 	base, _ := r.load(address).split()
-	return base != nil && base != r.initial(address) && base.op != opNewError &&
+	return base != nil && base != r.initial(address) && base.op != opNewError && base.op != opClock &&
 		!base.contains(func(part *term) bool { return r.reads[part] != nil && r.reads[part].Decides })
 }
 

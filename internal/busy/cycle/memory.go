@@ -22,8 +22,10 @@ func (r *run) load(address *term) *term {
 }
 
 func (r *run) store(address, value *term) {
-	if root := address.root(); root.op != opFresh && !root.private && r.trip == 0 {
-		r.written, r.Writes = append(r.written, address), true
+	if root := address.root(); root.op != opFresh && !root.private {
+		if r.useLocks(); r.trip == 0 {
+			r.written, r.Writes = append(r.written, address), true
+		}
 	}
 	for ; address.op == opFieldAddr; address = address.a {
 		value = r.with(r.load(address.a), address.text, value)
@@ -113,6 +115,21 @@ func (r *run) atomic(e effect.Effect, args []*term) *term {
 	return r.truth(false)
 }
 
+// syncMap models a call that leaves a sync.Map as it is: any other is progress.
+func (r *run) syncMap(e effect.Effect, args []*term) *term {
+	entry := r.apply("lookup", args[0], args[1])
+	step := r.observe(Guarded, entry, entry)
+	step.Var = args[0].variable
+	if e == effect.MapClaim {
+		step.Kind = Contended
+	}
+	if e != effect.MapLoad {
+		r.diverse = true
+		r.require(r.assume(r.extract(entry, 1), e == effect.MapClaim))
+	}
+	return entry
+}
+
 // carried reports whether a later trip still has the value that a variable of
 // the loop began with. It may be one that the variable never holds for long.
 func (r *run) carried(t *term) bool { return r.trip > 0 && slices.Contains(r.start, t) }
@@ -120,7 +137,7 @@ func (r *run) carried(t *term) bool { return r.trip > 0 && slices.Contains(r.sta
 // A lock is a mutex that the run holds.
 type lock struct {
 	address *term
-	used    bool // something was read under it
+	used    bool // something was read or written under it
 }
 
 func (r *run) useLocks() {
@@ -153,7 +170,7 @@ func (r *run) mutex(e effect.Effect, address *term) *term {
 		r.require(r.released == nil)
 		r.released, r.relocks = address, true
 	case !r.locks[i].used:
-		r.stop("a lock that guards no read is there to block")
+		r.stop("a lock that guards nothing is there to block")
 	default:
 		r.locks = slices.Delete(r.locks, i, i+1)
 	}
@@ -161,7 +178,7 @@ func (r *run) mutex(e effect.Effect, address *term) *term {
 }
 
 // mayAlias reports whether two different addresses may overlap.
-func mayAlias(x, y *term) bool {
+func (r *run) mayAlias(x, y *term) bool {
 	switch {
 	case x.root().private || y.root().private:
 		return false
@@ -170,6 +187,7 @@ func mayAlias(x, y *term) bool {
 	case x.op >= opVariable && y.op >= opVariable:
 		return x.op == opIndexAddr && y.op == opIndexAddr
 	}
-	// One is a bare pointer. Parameters that point to a flag and to a counter differ.
-	return x.op != opSymbol || y.op != opSymbol
+	// One is a bare pointer. Parameters that point to a flag and to a counter differ,
+	// unless a caller shows otherwise.
+	return x.op != opSymbol || y.op != opSymbol || r.env.Aliased(x.variable, y.variable)
 }

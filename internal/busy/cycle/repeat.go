@@ -1,6 +1,7 @@
 package cycle
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -84,7 +85,13 @@ func (r *run) progress(before, after snapshot) string {
 	first := code.Blocks[code.Loops[r.loop].Header].First
 	steered := !slices.Equal(before.trace, after.trace)
 	for i, value := range after.phis {
-		if value != before.phis[i] && (steered || !r.tally(before.phis[i], value)) {
+		old := before.phis[i]
+		// A captured loop variable is copied for each trip.
+		if value.op == opFresh && old.op == opFresh && value.text == code.Instrs[first+i].Text {
+			r.written = slices.DeleteFunc(r.written, func(address *term) bool { return address == r.start[i] })
+			value, old = r.load(value), cmp.Or(before.memory[old], r.number(0))
+		}
+		if value != old && (steered || !r.tally(old, value)) {
 			if name := code.Instrs[first+i].Text; name != "" && !strings.HasPrefix(name, "range") {
 				return name + " changes on every trip, which is progress"
 			}

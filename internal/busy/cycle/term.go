@@ -17,6 +17,7 @@ type term struct {
 	size     int       // nodes, counting shared ones each time, up to maxSize
 	variable token.Pos // the declaration that the value is read from or points to
 	label    string    // the variable that holds it before the loop
+	length   *term     // opFresh: of a slice
 	private  bool      // opVariable: no other goroutine can reach it
 }
 
@@ -208,10 +209,14 @@ func (ts *terms) apply(name string, operands ...*term) *term {
 	}
 	x := operands[0]
 	switch {
-	case x.isZero() && (len(operands) == 1 || name == "slice"):
+	case x.isZero() && (len(operands) == 1 || name == "slice" || name == flow.Prefix || name == flow.Suffix):
 		if name != "unary ^" {
 			return x // a length, a conversion or a failed assertion
 		}
+	case name == "len" && x.length != nil:
+		return x.length
+	case name == "len" && x.op == opApply && x.text == flow.Prefix:
+		return x.b
 	case name == "unary -":
 		return ts.subtract(ts.number(0), x)
 	}
@@ -226,7 +231,7 @@ func (ts *terms) apply(name string, operands ...*term) *term {
 	}
 	masked := x.op == opApply && x.b == y
 	switch {
-	case y.isZero() && (name == "+" || name == "-" || name == "|" || name == "^"), masked && name == "|" && x.text == "|":
+	case y.isZero() && (name == "+" || name == "-" || name == "|" || name == "^" || name == flow.Suffix), masked && name == x.text && idempotent(name):
 		return x
 	case y.isZero() && (name == "*" || name == "&"), masked && name == "&" && x.text == "|":
 		return y
@@ -234,6 +239,10 @@ func (ts *terms) apply(name string, operands ...*term) *term {
 		return x
 	}
 	return ts.intern(shape{op: opApply, text: name, a: x, b: y})
+}
+
+func idempotent(operator string) bool {
+	return operator == "|" || operator == "&" || operator == "&^" || operator == "min" || operator == "max" || operator == flow.Prefix
 }
 
 func fold(operator string, x, y int64) (int64, bool) {

@@ -24,8 +24,9 @@ const (
 
 	Nothing
 	Identity
-	Pure // the result depends on the arguments alone
-	Tidy // as Pure, and a zero value stays zero
+	Pure  // the result depends on the arguments alone
+	Tidy  // as Pure, and a zero value stays zero
+	Parse // fails on empty input
 	Sum
 	Difference
 	Less
@@ -47,6 +48,8 @@ const (
 	Swap
 	CompareAndSwap
 	MapLoad
+	MapTake  // removes a key if it is there
+	MapClaim // adds a key unless it is there
 	Lock
 	Unlock
 	TryLock
@@ -63,6 +66,9 @@ const (
 
 // Polls reports whether a loop could wait for the call's outcome to change.
 func (e Effect) Polls() bool { return e >= Load }
+
+// OnMap reports whether the call is a method of sync.Map.
+func (e Effect) OnMap() bool { return MapLoad <= e && e <= MapClaim }
 
 // Of returns the effect of a function of the standard library.
 func Of(fn *types.Func) Effect {
@@ -103,9 +109,12 @@ func Of(fn *types.Func) Effect {
 		return when(oneOf(name, "Float32bits", "Float32frombits", "Float64bits", "Float64frombits"), Identity)
 	case "strings":
 		return when(Receiver(fn) == "" && oneOf(name, "TrimSpace", "TrimSuffix", "TrimPrefix", "TrimRight", "Trim", "ToLower", "ToUpper",
+			"TrimLeft", "Fields",
 			"HasPrefix", "HasSuffix", "Contains", "EqualFold"), Tidy)
 	case "slices":
-		return when(name == "Contains", Tidy)
+		return when(oneOf(name, "Contains", "Clone"), Tidy)
+	case "strconv":
+		return when(name == "Atoi" || hasPrefix(name, "Parse"), Parse)
 	case "io":
 		return when(oneOf(name, "ReadFull", "ReadAtLeast", "CopyN"), Read)
 	case "encoding/binary":
@@ -118,7 +127,7 @@ func Of(fn *types.Func) Effect {
 		if Receiver(fn) == "Scanner" {
 			return when(name == "Scan", Read) | when(oneOf(name, "Text", "Bytes", "Err"), Scanned)
 		}
-		return when(name == "Peek", Read)
+		return when(name == "Peek", Read) | when(oneOf(name, "NewReader", "NewReaderSize", "NewScanner"), Identity)
 	}
 	return Unknown
 }
@@ -137,7 +146,7 @@ func ofSync(receiver, name string) Effect {
 	case "Once":
 		return when(name == "Do", Request)
 	case "Map":
-		return when(name == "Load", MapLoad)
+		return when(name == "Load", MapLoad) | when(name == "LoadAndDelete", MapTake) | when(name == "LoadOrStore", MapClaim)
 	}
 	return when(name == "Wait", Yield)
 }
@@ -192,6 +201,8 @@ func ByConvention(fn *types.Func) Effect {
 	switch fn.Name() {
 	case "Done":
 		return when(getter && IsSignal(last), Done)
+	case "SetDeadline", "SetReadDeadline", "SetWriteDeadline":
+		return when(IsError(last), Incidental)
 	case "Context":
 		return when(getter && IsContext(last), Pure)
 	case "Addr", "LocalAddr", "RemoteAddr":
@@ -241,7 +252,7 @@ func ofInput(signature *types.Signature, last types.Type, endsLocally bool) Effe
 		return Unknown
 	}
 	for param := range signature.Params().Variables() {
-		if isNamed(param.Type(), "time", "Duration") {
+		if IsDuration(param.Type()) {
 			return Unknown // its usual error is a time-out, after blocking
 		}
 		endsLocally = endsLocally || IsContext(param.Type())
@@ -289,6 +300,9 @@ func IsError(t types.Type) bool { return types.Unalias(t) == types.Universe.Look
 
 // IsContext reports whether t is context.Context.
 func IsContext(t types.Type) bool { return isNamed(t, "context", "Context") }
+
+// IsDuration reports whether t is time.Duration.
+func IsDuration(t types.Type) bool { return isNamed(t, "time", "Duration") }
 
 // IsCancel reports whether t is the type of a function that cancels a context.
 func IsCancel(t types.Type) bool {

@@ -69,7 +69,7 @@ func (b *body) builtin(op Op, name string, args []ssa.Value) Instr {
 		return b.op(Apply, name, args...)
 	case "append":
 		// What is spread may be empty.
-		if _, listed := args[1].(*ssa.Slice); !listed {
+		if slice, ok := args[1].(*ssa.Slice); !ok || slice.High != nil {
 			return b.op(Apply, name, args...)
 		}
 	case "ssa:deferstack":

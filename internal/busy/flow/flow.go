@@ -44,6 +44,7 @@ type Loop struct {
 	Ranges bool `json:",omitempty"` // over a collection or an integer
 	Delay  bool `json:",omitempty"` // it does nothing but count
 	Waits  bool `json:",omitempty"` // on a condition variable
+	Parks  bool `json:",omitempty"` // it has a receive or a select that can block
 }
 
 // Inside reports whether a block is in a loop or in one nested in it.
@@ -93,7 +94,7 @@ const (
 
 	Closure // Closures[N], or the bound method Callee, with captures Args
 	Alloc
-	Make // a new channel, map or slice
+	Make // a new channel, map, or slice of length Args[0]
 	Phi
 	Copy
 	FieldAddr
@@ -123,6 +124,12 @@ const (
 	Jump
 	Return
 	Panic
+)
+
+// The operators of an [Apply] that cuts a slice at one end.
+const (
+	Prefix = "[:n]"
+	Suffix = "[n:]"
 )
 
 // Flags qualify an instruction.

@@ -27,9 +27,11 @@ func findLoops(r *Routine, fn *ssa.Function) {
 		}
 		loop.Ranges = header.Comment == "rangeindex.loop" || header.Comment == "rangeiter.loop" || header.Comment == "rangeint.body"
 		loop.Delay = onlyCounts(r, loop)
-		loop.Waits = slices.ContainsFunc(loop.Blocks, func(b int) bool {
-			return slices.ContainsFunc(r.Instrs[r.Blocks[b].First:r.Blocks[b].End], func(in Instr) bool { return in.Op == Call && in.Text == "Cond.Wait" })
-		})
+		has := func(match func(Instr) bool) bool {
+			return slices.ContainsFunc(loop.Blocks, func(b int) bool { return slices.ContainsFunc(r.Instrs[r.Blocks[b].First:r.Blocks[b].End], match) })
+		}
+		loop.Waits = has(func(in Instr) bool { return in.Op == Call && in.Text == "Cond.Wait" })
+		loop.Parks = has(func(in Instr) bool { return in.Op == Receive || in.Op == Select && in.Is(Blocking) })
 		r.Loops = append(r.Loops, loop)
 	}
 	for _, b := range fn.Blocks {

@@ -90,8 +90,7 @@ func (b *body) block(block *ssa.BasicBlock) {
 	at := out.First
 	var last *ssa.DebugRef
 	for _, in := range block.Instrs {
-		// A phi is at its variable's declaration, which may precede the loop.
-		if _, phi := in.(*ssa.Phi); !phi && in.Pos().IsValid() {
+		if isLocated(in) {
 			out.Low, out.High = min(cmp.Or(out.Low, in.Pos()), in.Pos()), max(out.High, in.Pos())
 		}
 		if ref, ok := in.(*ssa.DebugRef); ok {
@@ -113,6 +112,17 @@ func (b *body) block(block *ssa.BasicBlock) {
 		b.Instrs[at] = lowered
 		at++
 	}
+}
+
+// isLocated reports whether an instruction's position tells which loop it is in. A
+// phi, a loop variable's new copy and the store of a variadic argument are at a
+// declaration, which may precede the loop.
+func isLocated(in ssa.Instruction) bool {
+	switch in.(type) {
+	case *ssa.Phi, *ssa.Alloc, *ssa.Store:
+		return false
+	}
+	return in.Pos().IsValid()
 }
 
 // op returns an instruction with the given operands.
@@ -188,7 +198,11 @@ func (b *body) instruction(in ssa.Instruction) Instr {
 	switch in := in.(type) {
 	case *ssa.Alloc:
 		return Instr{Op: Alloc, Text: in.Comment, Var: in.Pos(), Flags: flagIf(!in.Heap || invented(in.Comment), Private)}
-	case *ssa.MakeChan, *ssa.MakeMap, *ssa.MakeSlice:
+	case *ssa.MakeSlice:
+		out := b.op(Make, "", in.Len)
+		out.Var = in.Pos()
+		return out
+	case *ssa.MakeChan, *ssa.MakeMap:
 		return Instr{Op: Make, Var: in.Pos()}
 	case *ssa.MakeClosure:
 		out := b.function(in.Fn.(*ssa.Function))
@@ -223,6 +237,12 @@ func (b *body) instruction(in ssa.Instruction) Instr {
 	case *ssa.Lookup:
 		return b.op(Lookup, "", in.X, in.Index)
 	case *ssa.Slice:
+		switch {
+		case in.Low == nil && in.High != nil:
+			return b.op(Apply, Prefix, in.X, in.High)
+		case in.Low != nil && in.High == nil:
+			return b.op(Apply, Suffix, in.X, in.Low)
+		}
 		return b.op(Apply, "slice", in.X, in.Low, in.High, in.Max)
 	case *ssa.TypeAssert:
 		return b.op(Apply, "assert "+types.TypeString(in.AssertedType, (*types.Package).Name), in.X)

@@ -2,9 +2,9 @@ package usage
 
 import (
 	"go/ast"
-	"go/constant"
 	"go/token"
 	"go/types"
+	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/types/typeutil"
@@ -13,34 +13,74 @@ import (
 	"example.com/govet-escape/internal/checked"
 )
 
-// New indexes a package, with or without its tests, in one walk.
-func New(source checked.Source, tests bool) *Index {
-	x := &Index{
-		source: source, writes: map[token.Pos][]site{}, parents: map[token.Pos]token.Pos{},
-		channels: map[token.Pos]*Channel{}, initialised: map[token.Pos]bool{},
-		callers: map[token.Pos][]token.Pos{}, cleared: map[token.Pos]bool{},
-		launches: map[token.Pos][]site{}, arguments: map[token.Pos][]constant.Value{}, called: map[*ast.Ident]bool{},
-		lent: map[ast.Expr]bool{},
+// traffic is where a package's channels flow, and how its functions signal and wait.
+type traffic struct {
+	source      checked.Source
+	parents     map[token.Pos]token.Pos   // union-find over variables
+	sources     map[token.Pos][]token.Pos // by variable, those that flow into it
+	channels    map[token.Pos]*Channel    // by class
+	functions   map[token.Pos]*function
+	initialised map[token.Pos]bool        // by a declaration or a composite literal
+	callers     map[token.Pos][]token.Pos // by function; NoPos for a go statement
+	cancels     []site
+	unlistens   []site             // calls that close a listener
+	afterCancel map[token.Pos]bool // literals given to context.AfterFunc
+}
+
+// A function is a declaration or a literal, without the literals in it.
+type function struct {
+	id       token.Pos
+	body     *ast.BlockStmt
+	declared *types.Func // nil for a literal
+	test     ast.Node    // the Test function around it, if any
+	signals  []signal
+	drains   []signal                // where it learns that a channel is closed
+	waits    []token.Pos             // where it blocks
+	lastCall token.Pos               // of a function of the package, other than by go
+	calls    map[token.Pos]token.Pos // by callee, its last call that is not a go statement
+}
+
+// A signal is a write, send, close or cancellation.
+type signal struct {
+	site
+	variable token.Pos // or Context
+}
+
+func trace(source checked.Source, files []*ast.File) *traffic {
+	outside := new(function)
+	t := &traffic{
+		source: source, parents: map[token.Pos]token.Pos{}, channels: map[token.Pos]*Channel{},
+		functions: map[token.Pos]*function{token.NoPos: outside}, initialised: map[token.Pos]bool{}, callers: map[token.Pos][]token.Pos{},
+		sources: map[token.Pos][]token.Pos{}, afterCancel: map[token.Pos]bool{},
 	}
-	for _, file := range source.Files {
-		if tests || !source.InTest(file.Pos()) {
-			ast.Walk(&indexer{Index: x, info: source.Info, in: &function{}}, file)
-		}
+	for _, file := range files {
+		ast.Walk(&indexer{traffic: t, info: source.Info, in: outside}, file)
 	}
-	return x
+	return t
+}
+
+func (t *traffic) class(variable token.Pos) token.Pos {
+	parent, ok := t.parents[variable]
+	if !ok {
+		return variable
+	}
+	t.parents[variable] = t.class(parent)
+	return t.parents[variable]
 }
 
 // An indexer walks one function.
 type indexer struct {
-	*Index
+	*traffic
 	info     *types.Info
 	in       *function
 	deferred bool
 	started  *ast.CallExpr // the call of the latest go statement
+	lent     []ast.Expr    // variables whose addresses go to functions of the package
 }
 
-func (w *indexer) enter(id token.Pos) *indexer {
-	return &indexer{Index: w.Index, info: w.info, in: &function{id: id, test: w.in.test}}
+func (w *indexer) enter(id token.Pos, body *ast.BlockStmt) *indexer {
+	w.functions[id] = &function{id: id, body: body, test: w.in.test}
+	return &indexer{traffic: w.traffic, info: w.info, in: w.functions[id]}
 }
 
 // Visit implements ast.Visitor.
@@ -54,7 +94,7 @@ func (w *indexer) Visit(n ast.Node) ast.Visitor {
 				}
 			}
 		}
-		inner := w.enter(n.Name.Pos())
+		inner := w.enter(n.Name.Pos(), n.Body)
 		if fn, ok := w.info.Defs[n.Name].(*types.Func); ok {
 			inner.in.declared = fn
 		}
@@ -66,14 +106,13 @@ func (w *indexer) Visit(n ast.Node) ast.Visitor {
 		if w.deferred {
 			return w // it runs as part of the function that defers it
 		}
-		return w.enter(n.Pos())
+		return w.enter(n.Pos(), n.Body)
 	case *ast.DeferStmt:
 		inner := *w
 		inner.deferred = true
 		return &inner
 	case *ast.GoStmt:
 		w.started = n.Call
-		w.launch(n.Call.Fun)
 	case *ast.CallExpr:
 		w.call(n)
 	case *ast.AssignStmt:
@@ -86,15 +125,11 @@ func (w *indexer) Visit(n ast.Node) ast.Visitor {
 				value = n.Rhs[i]
 			}
 			name, _ := target.(*ast.Ident)
-			if w.info.Defs[name] != nil {
+			if n.Tok == token.DEFINE && w.info.Defs[name] != nil {
 				w.initialise(name, value)
 			} else {
-				v := w.variable(target)
-				if literal, _ := value.(*ast.Ident); v != nil && (literal == nil || literal.Name != "true") {
-					w.cleared[v.Pos()] = true
-				}
 				w.write(target)
-				w.flow(v, value)
+				w.flow(w.variable(target), value)
 			}
 		}
 	case *ast.ValueSpec:
@@ -127,11 +162,6 @@ func (w *indexer) Visit(n ast.Node) ast.Visitor {
 				w.flow(nil, value)
 			}
 		}
-	case *ast.Ident:
-		// A function that is used as a value has callers out of sight.
-		if fn, ok := w.info.Uses[n].(*types.Func); ok && fn.Pkg() == w.source.Pkg && !w.called[n] {
-			w.pass(fn, nil)
-		}
 	}
 	return w
 }
@@ -147,34 +177,9 @@ func (w *indexer) result(fn *types.Func, i int) *types.Var {
 	return nil
 }
 
-// pass records the arguments of a call, which may be unknown.
-func (w *indexer) pass(fn *types.Func, args []ast.Expr) {
-	params := fn.Origin().Signature().Params()
-	for i := range params.Len() {
-		if _, basic := params.At(i).Type().Underlying().(*types.Basic); basic && !fn.Exported() {
-			var value constant.Value
-			if i < len(args) {
-				value = w.info.Types[args[i]].Value
-			}
-			w.arguments[params.At(i).Pos()] = append(w.arguments[params.At(i).Pos()], value)
-		}
-	}
-}
+func (w *indexer) site(pos token.Pos) site { return site{pos, w.in.id, w.deferred} }
 
-func (w *indexer) site(pos token.Pos) site { return site{pos, w.in, w.deferred} }
-
-// variable returns the variable or field that e denotes, or nil.
-func (w *indexer) variable(e ast.Expr) *types.Var {
-	e = ast.Unparen(e)
-	if selector, ok := e.(*ast.SelectorExpr); ok {
-		e = selector.Sel
-	}
-	if name, ok := e.(*ast.Ident); ok {
-		v, _ := w.info.ObjectOf(name).(*types.Var)
-		return v
-	}
-	return nil
-}
+func (w *indexer) variable(e ast.Expr) *types.Var { return variableOf(w.info, e) }
 
 func (w *indexer) signal(e ast.Expr) {
 	if v := w.variable(e); v != nil {
@@ -189,16 +194,11 @@ func (w *indexer) drain(e ast.Expr, pos token.Pos) {
 }
 
 func (w *indexer) write(target ast.Expr) {
-	if index, ok := target.(*ast.IndexExpr); ok {
-		if _, isMap := w.info.TypeOf(index.X).Underlying().(*types.Map); isMap {
-			target = index.X
-		}
+	if index, ok := target.(*ast.IndexExpr); ok && is[*types.Map](w.info.TypeOf(index.X)) {
+		target = index.X
 	}
-	if v := w.variable(target); v != nil {
-		w.writes[v.Pos()] = append(w.writes[v.Pos()], w.site(target.Pos()))
-		if !isChannel(v.Type()) && !w.lent[target] {
-			w.signal(target)
-		}
+	if v := w.variable(target); v != nil && !isChannel(v.Type()) && !slices.Contains(w.lent, target) {
+		w.signal(target)
 	}
 }
 
@@ -281,7 +281,9 @@ func receiverOf(fn *types.Func) types.Type {
 	return types.Typ[types.Invalid]
 }
 
+// unite records that b flows into a.
 func (w *indexer) unite(a, b token.Pos) {
+	w.sources[a] = append(w.sources[a], b)
 	kept, merged := w.channel(a), w.channel(b)
 	if kept != merged {
 		w.parents[w.class(b)] = w.class(a)
@@ -292,21 +294,15 @@ func (w *indexer) unite(a, b token.Pos) {
 	}
 }
 
-func (w *indexer) launch(fun ast.Expr) {
-	if literal, ok := ast.Unparen(fun).(*ast.FuncLit); ok {
-		w.launches[literal.Pos()] = []site{w.site(literal.End())}
-	} else if fn := typeutil.Callee(w.info, &ast.CallExpr{Fun: fun}); fn != nil {
-		w.launches[fn.Pos()] = append(w.launches[fn.Pos()], w.site(fun.Pos()))
-	}
-}
-
 func (w *indexer) call(call *ast.CallExpr) {
 	var params *types.Tuple
 	switch callee := typeutil.Callee(w.info, call).(type) {
 	case *types.Builtin:
 		switch callee.Name() {
 		case "close":
-			w.mark(call.Args[0], func(c *Channel) { c.closes = append(c.closes, w.site(call.Args[0].Pos())) })
+			w.mark(call.Args[0], func(c *Channel) {
+				c.closes = append(c.closes, signal{w.site(call.Args[0].Pos()), w.variable(call.Args[0]).Pos()})
+			})
 			w.signal(call.Args[0])
 		case "delete", "clear":
 			w.write(call.Args[0])
@@ -318,12 +314,6 @@ func (w *indexer) call(call *ast.CallExpr) {
 		w.static(call, callee)
 		if callee.Pkg() == w.source.Pkg {
 			params = callee.Origin().Signature().Params()
-			w.pass(callee, call.Args)
-			name, _ := call.Fun.(*ast.Ident)
-			if method, ok := call.Fun.(*ast.SelectorExpr); ok {
-				name = method.Sel
-			}
-			w.called[name] = true
 		}
 	case *types.Var:
 		if effect.IsCancel(callee.Type()) || NamedForQuitting(callee.Name()) {
@@ -340,8 +330,11 @@ func (w *indexer) call(call *ast.CallExpr) {
 		if i < params.Len() {
 			param = params.At(i)
 		}
-		w.flow(param, arg)
-		w.lend(param, arg)
+		if param != nil && is[*types.Pointer](param.Type()) {
+			w.lend(param, arg)
+		} else if param == nil || !is[*types.Basic](param.Type()) {
+			w.flow(param, arg)
+		}
 	}
 }
 
@@ -349,12 +342,10 @@ func (w *indexer) call(call *ast.CallExpr) {
 func (w *indexer) lend(param *types.Var, arg ast.Expr) {
 	if address, ok := arg.(*ast.UnaryExpr); ok && address.Op == token.AND {
 		arg = address.X
+		w.lent = append(w.lent, arg)
 	}
-	if v := w.variable(arg); param != nil && v != nil {
-		if _, pointer := param.Type().Underlying().(*types.Pointer); pointer {
-			w.unite(param.Pos(), v.Pos())
-			w.lent[arg] = true
-		}
+	if v := w.variable(arg); v != nil {
+		w.unite(param.Pos(), v.Pos())
 	}
 }
 
@@ -363,7 +354,7 @@ func (w *indexer) static(call *ast.CallExpr, callee *types.Func) {
 		if w.in.calls == nil {
 			w.in.calls = map[token.Pos]token.Pos{}
 		}
-		w.in.calls[callee.Pos()] = call.Pos()
+		w.in.calls[callee.Pos()], w.in.lastCall = call.Pos(), call.Pos()
 	}
 	if callee.Pkg() == w.source.Pkg && !callee.Exported() {
 		caller := w.in.id
@@ -372,8 +363,15 @@ func (w *indexer) static(call *ast.CallExpr, callee *types.Func) {
 		}
 		w.callers[callee.Pos()] = append(w.callers[callee.Pos()], caller)
 	}
-	if name := callee.Name(); (name == "AfterFunc" || name == "Go") && len(call.Args) > 0 {
-		w.launch(call.Args[len(call.Args)-1])
+	switch callee.Name() {
+	case "AfterFunc":
+		if len(call.Args) == 2 && effect.IsContext(w.info.TypeOf(call.Args[0])) {
+			w.afterCancel[call.Args[1].Pos()] = true
+		}
+	case "Close":
+		if accept, _, _ := types.LookupFieldOrMethod(receiverOf(callee), true, nil, "Accept"); accept != nil {
+			w.unlistens = append(w.unlistens, w.site(call.Pos()))
+		}
 	}
 	switch effect.Of(callee) {
 	case effect.Sleep, effect.Yield:
