@@ -41,7 +41,7 @@ func (u *unit) judge(l *loop, c *cycle.Cycle) (w wait, doubt string) {
 		if step.Kind == cycle.Closed {
 			name, doubt = u.judgeClosed(l, step, polls)
 		} else {
-			name, doubt = u.judgeFailure(l, step, polls)
+			name, doubt = u.judgeFailure(l, c, step, polls)
 		}
 		if doubt != "" {
 			return w, doubt

@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/token"
 	"slices"
+	"strings"
 
 	"example.com/govet-escape/internal/busy/cycle"
 	"example.com/govet-escape/internal/busy/usage"
@@ -12,8 +13,14 @@ import (
 
 // This file judges the waits that have stopped blocking.
 
-func (u *unit) judgeFailure(l *loop, step *cycle.Step, polls []*cycle.Step) (name rule.Name, doubt string) {
+func (u *unit) judgeFailure(l *loop, c *cycle.Cycle, step *cycle.Step, polls []*cycle.Step) (name rule.Name, doubt string) {
+	if u.InTest(l.pos) && slices.ContainsFunc(c.Steps, func(s *cycle.Step) bool { return strings.HasSuffix(s.Subject, "Deadline") }) {
+		return "", "a test that sets a deadline expects " + step.Subject + " to fail only by timing out"
+	}
 	for _, poll := range polls {
+		if poll.Kind == cycle.Default && !slices.ContainsFunc(poll.Channels, func(c cycle.Channel) bool { return !c.Send }) {
+			continue // an offer to report the error is no test
+		}
 		// A listener can also run out of file descriptors. That is of no concern to
 		// a test, and code that asks why Accept failed does not retry every error.
 		onShutdown := step.Kind == cycle.FailedAccept || step.Kind == cycle.FailedListen &&
@@ -88,7 +95,7 @@ func (u *unit) judgeClosed(l *loop, step *cycle.Step, polls []*cycle.Step) (name
 }
 
 func (l *loop) watch(signals ...[]token.Pos) usage.Watch {
-	return usage.Watch{Loop: l, Host: l.hostID(), Signals: slices.Concat(signals...)}
+	return usage.Watch{Loop: l, Syntax: l.node, Host: l.hostID(), Signals: slices.Concat(signals...)}
 }
 
 // watchedBy returns the variables through which the polls may learn of a shutdown.

@@ -107,7 +107,7 @@ func (r *run) cross(f *frame, from, to int) {
 		// An earlier poll may have left it nothing to go through.
 		empty := r.decisions > 0 && f.entered[loop].trace == len(r.trace) && from == code.Loops[loop].Header && f.visits[from] == 1
 		if r.trip == 0 && f.entered[loop].decisions == r.decisions && !empty && !code.Loops[loop].Delay && !r.unblocked() {
-			gathered := slices.DeleteFunc(slices.Clone(r.Steps[f.entered[loop].steps:]), func(s *Step) bool { return s.Kind != Atomic })
+			gathered := slices.DeleteFunc(slices.Clone(r.Steps[f.entered[loop].steps:]), func(s *Step) bool { return s.Kind != Atomic && s.Kind != ChanLen })
 			if r.gathered = append(r.gathered, gathered); len(gathered) == 0 {
 				r.stop(innerWork)
 			}

@@ -41,6 +41,10 @@ func (r *run) receiveClosed(in *flow.Instr, channels []*term, chosen int) *term 
 	if channel.op != opDone && r.trip == 0 {
 		r.reads[closed] = step
 	}
+	// A variable of the loop may get its channel from shared memory only after the first trip.
+	if i := slices.IndexFunc(r.Steps, func(s *Step) bool { return s.Kind == Closed && s.Pos == step.Pos && r.carried(s.address) }); i >= 0 && step.Channels[chosen].Fetched {
+		r.Steps[i].Channels, r.Steps[i].Chosen = step.Channels, chosen
+	}
 	return r.not(closed)
 }
 
@@ -95,7 +99,7 @@ func (r *run) idle(in *flow.Instr, channels []*term) {
 		case channel.op == opFresh || !r.possible(r.not(channel), false):
 			continue
 		case in.Arms[i].Send:
-			r.require(r.assume(r.not(length), false) && r.assume(r.less(length, r.apply("cap", channel)), false))
+			r.require(r.assume(r.not(length), false) && r.assume(r.equal(length, r.apply("cap", channel)), true))
 		default:
 			r.require(r.assume(r.not(length), true) && r.assume(r.isClosed(channel), false))
 		}

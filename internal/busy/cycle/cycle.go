@@ -30,7 +30,7 @@ type Env interface {
 	// Settings returns the constants that the package gives to a variable that
 	// configures code, or nothing if some value is unknown.
 	Settings(variable token.Pos) []int64
-	// Aliased reports whether two pointer parameters may be given one variable.
+	// Aliased reports whether two variables may hold one pointer or channel.
 	Aliased(a, b token.Pos) bool
 	// Unqualify drops the package from the name of one of its own variables.
 	Unqualify(name string) string

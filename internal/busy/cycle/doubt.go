@@ -36,6 +36,9 @@ func (r *run) doubt() string {
 	if waits && r.bypassed != "" {
 		return r.bypassed + " is the loop's work, and skips it only in a state that the loop is unlikely to meet"
 	}
+	if name := r.fullAndEmpty(); name != "" {
+		return "the path needs " + name + " to be both full and empty"
+	}
 	if r.unmatched && (waits || unblocked) {
 		return "the path needs a value that no case of a switch expects"
 	}
@@ -68,6 +71,23 @@ func (r *run) isUnmet(t *term) bool {
 	}
 	given := r.env.Settings(t.variable)
 	return len(given) > 0 && !slices.ContainsFunc(given, func(n int64) bool { return r.possible(r.equal(t, r.number(n)), true) })
+}
+
+// fullAndEmpty names a channel that the cycle can neither send on nor, through
+// another variable, receive from, or returns "".
+func (r *run) fullAndEmpty() string {
+	var idle []Channel
+	for _, step := range r.Steps {
+		if step.Kind == Default {
+			idle = append(idle, step.Channels...)
+		}
+	}
+	for _, full := range idle {
+		if full.Send && slices.ContainsFunc(idle, func(c Channel) bool { return !c.Send && c.Var != full.Var && r.env.Aliased(c.Var, full.Var) }) {
+			return full.Name
+		}
+	}
+	return ""
 }
 
 // offers reports whether a select that takes its default has a case for a channel.

@@ -56,6 +56,21 @@ func (r *run) readMemory(address, value *term) {
 	}
 }
 
+// readOf returns the step that read a value, or nil. A field of a struct that was
+// read whole gets a step when it is first asked about.
+func (r *run) readOf(value *term) *Step {
+	step := r.reads[value]
+	if step != nil || value.op != opLoad || value.a.op != opFieldAddr {
+		return step
+	}
+	if whole := r.readOf(r.initial(value.a.a)); whole != nil && whole.UnderLock && r.env.Mutable(value.variable) {
+		step = new(*whole)
+		step.Kind, step.Subject, step.Var, step.address, step.value = Guarded, value.String(), value.variable, value.a, value
+		r.reads[value], r.Steps = step, append(r.Steps, step)
+	}
+	return step
+}
+
 // readAtomic records an atomic read of what another goroutine may have stored.
 func (r *run) readAtomic(kind Kind, address *term) *term {
 	value := r.load(address)
@@ -97,7 +112,7 @@ func (r *run) atomic(e effect.Effect, args []*term) *term {
 	isRead := func(t *term) bool { return t.contains(func(part *term) bool { return part == current }) }
 	// A mask clears or sets a lock's bits; putting the parts of the word together again does not.
 	masked := expected.op == opApply && (expected.text == "&" || expected.text == "&^" || expected.text == "|") &&
-		(!isRead(expected.a) || !isRead(expected.b))
+		(!isRead(expected.a) || !isRead(expected.b)) && !r.tested(r.apply("&", expected.a, expected.b))
 	// A wrapper may convert the expected value by branching on it.
 	passed := slices.ContainsFunc(r.stack, func(f *frame) bool { return slices.ContainsFunc(f.args, isRead) })
 	if !r.possible(same, false) || !masked && (isRead(expected) || passed) {
@@ -113,6 +128,11 @@ func (r *run) atomic(e effect.Effect, args []*term) *term {
 	}
 	r.suppose(same, false)
 	return r.truth(false)
+}
+
+// tested reports whether a branch of this trip has depended on t.
+func (r *run) tested(t *term) bool {
+	return slices.ContainsFunc(r.trace, func(cond *term) bool { return cond.contains(func(part *term) bool { return part == t }) })
 }
 
 // syncMap models a call that leaves a sync.Map as it is: any other is progress.

@@ -34,7 +34,7 @@ type run struct {
 	guesses   int       // forks in callees
 	bypassed  string    // a callee whose work the path avoids by a guard, not for want of input
 	unmatched bool      // an unsynchronised read matches no case of a switch
-	gathered  [][]*Step // by inner loop that tests none of them, the atomics that it loads
+	gathered  [][]*Step // by inner loop that tests none of them, the atomics and channel lengths that it reads
 	pending   []*Step   // those not yet attributed to a branch of the loop itself
 	trace     []*term   // this trip's conditions
 
@@ -141,7 +141,7 @@ func (r *run) suppose(cond *term, truth bool) {
 		if part.op == opFailure {
 			r.failed.Tested = true
 		}
-		if step := r.reads[part]; step != nil {
+		if step := r.readOf(part); step != nil {
 			step.Decides, step.Deadline = true, timed && step.Kind != Clock
 			r.pending = append(r.pending, step)
 			decided = decided || step.Kind != Plain && cond.holds(part)

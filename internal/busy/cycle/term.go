@@ -175,6 +175,8 @@ func (ts *terms) not(t *term) *term {
 	switch {
 	case t.op == opConst:
 		return ts.truth(t.n == 0)
+	case t.op == opFresh, t.op == opBox && t.a.op == opFresh:
+		return ts.truth(false) // so that testing each trip's new object is the same test
 	case t.op == opIsZero && t.a.isCondition():
 		return t.a
 	}

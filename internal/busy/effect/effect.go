@@ -111,6 +111,8 @@ func Of(fn *types.Func) Effect {
 		return when(Receiver(fn) == "" && oneOf(name, "TrimSpace", "TrimSuffix", "TrimPrefix", "TrimRight", "Trim", "ToLower", "ToUpper",
 			"TrimLeft", "Fields",
 			"HasPrefix", "HasSuffix", "Contains", "EqualFold"), Tidy)
+	case "unicode":
+		return when(oneOf(name, "ToLower", "ToUpper", "IsSpace", "IsLetter", "IsDigit"), Tidy)
 	case "slices":
 		return when(oneOf(name, "Contains", "Clone"), Tidy)
 	case "strconv":

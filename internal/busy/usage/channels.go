@@ -29,15 +29,18 @@ func (x *Index) Channel(variable token.Pos) *Channel {
 	if c := t.channels[t.class(variable)]; c != nil && variable.IsValid() {
 		// Two channels are one class if a function is given both, yet closing one leaves the other.
 		own, origins := *c, t.origins(variable)
-		own.closes = slices.DeleteFunc(slices.Clone(c.closes), func(closing signal) bool {
-			return !slices.ContainsFunc(t.origins(closing.variable), func(v token.Pos) bool { return slices.Contains(origins, v) })
-		})
+		own.closes = slices.DeleteFunc(slices.Clone(c.closes), func(closing signal) bool { return !t.share(origins, closing.variable) })
 		return &own
 	}
 	return &Channel{Foreign: true}
 }
 
-// origins returns a variable and all that its channel may come from.
+// share reports whether a variable has one of the origins.
+func (t *traffic) share(origins []token.Pos, variable token.Pos) bool {
+	return slices.ContainsFunc(t.origins(variable), func(v token.Pos) bool { return slices.Contains(origins, v) })
+}
+
+// origins returns a variable and all that its value may come from.
 func (t *traffic) origins(variable token.Pos) []token.Pos {
 	all, seen := []token.Pos{variable}, map[token.Pos]bool{variable: true}
 	for i := 0; i < len(all); i++ {
@@ -63,7 +66,8 @@ func (x *Index) Replaced(variable token.Pos) bool {
 
 // A Watch describes a loop by what may end it.
 type Watch struct {
-	Loop    ast.Node
+	Loop    ast.Node    // the code that repeats
+	Syntax  ast.Node    // its statement
 	Host    token.Pos   // the function that it is in
 	Signals []token.Pos // variables, channels and [Context]
 }
@@ -87,7 +91,7 @@ func (x *Index) closedDuring(channel token.Pos, w Watch, known map[token.Pos]boo
 		switch {
 		case in.test != nil && !within(in.test, w.Loop.Pos()):
 			return false // another test's channel
-		case over:
+		case over, t.endsWithMarker(closing, w.Syntax):
 			return false
 		case len(callers) > 0 && !slices.ContainsFunc(callers, func(caller token.Pos) bool { return caller != w.Host }):
 			return false // the loop's own clean-up

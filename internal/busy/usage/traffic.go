@@ -34,6 +34,7 @@ type function struct {
 	declared *types.Func // nil for a literal
 	test     ast.Node    // the Test function around it, if any
 	signals  []signal
+	sends    []*ast.SendStmt
 	drains   []signal                // where it learns that a channel is closed
 	waits    []token.Pos             // where it blocks
 	lastCall token.Pos               // of a function of the package, other than by go
@@ -154,6 +155,7 @@ func (w *indexer) Visit(n ast.Node) ast.Visitor {
 	case *ast.SendStmt:
 		w.mark(n.Chan, func(c *Channel) { c.Sent = true })
 		w.signal(n.Chan)
+		w.in.sends = append(w.in.sends, n)
 		w.flow(nil, n.Value)
 	case *ast.ReturnStmt:
 		for i, value := range n.Results {

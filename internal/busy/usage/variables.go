@@ -62,7 +62,7 @@ func (x *Index) Fed(variable token.Pos, loop ast.Node, host token.Pos) bool {
 	})
 }
 
-// Aliased reports whether two pointer parameters may be given one variable.
+// Aliased reports whether two variables may hold one pointer or channel.
 func (x *Index) Aliased(a, b token.Pos) bool {
-	return a.IsValid() && b.IsValid() && x.traffic().class(a) == x.traffic().class(b)
+	return a.IsValid() && b.IsValid() && x.traffic().share(x.traffic().origins(a), b)
 }
