@@ -8,6 +8,7 @@
 package apply
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"io"
@@ -15,7 +16,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/aymanbagabas/go-udiff"
+	"github.com/rogpeppe/go-internal/diff"
 
 	"example.com/govet-escape/internal/driver"
 	"example.com/govet-escape/internal/finding"
@@ -255,8 +256,8 @@ func (p *Plan) Diff(w io.Writer, label func(name string) string) error {
 	for _, f := range p.changedFiles() {
 		name := filepath.ToSlash(label(f.name))
 		// A tab ends a name, which may have spaces.
-		diff := udiff.Unified("a/"+name+"\t", "b/"+name+"\t", string(f.original), string(f.content))
-		if _, err := io.WriteString(w, diff); err != nil {
+		_, hunks, _ := bytes.Cut(diff.Diff("a/"+name+"\t", f.original, "b/"+name+"\t", f.content), []byte("\n"))
+		if _, err := w.Write(hunks); err != nil {
 			return err
 		}
 	}
