@@ -163,12 +163,34 @@ func first(points []located, accept func(ssa.Instruction) bool) (earliest Point)
 	return earliest
 }
 
-// Declaration returns where the variable that is named at pos comes into being.
+// Declaration returns where the variable that is declared at pos comes into being.
 func (f *Func) Declaration(pos token.Pos) Point {
+	var in *block
+	if clause, v := f.CaseVariable(pos); v != nil {
+		// The clauses' variables all have the position of the one name.
+		if len(clause.Body) == 0 {
+			return Point{}
+		}
+		if pos, in = v.Pos(), f.Before(clause.Body[0]).block; in == nil {
+			return Point{}
+		}
+	}
 	return first(f.within(pos, pos+1), func(instruction ssa.Instruction) bool {
 		_, ok := instruction.(*ssa.Alloc)
-		return ok
+		return ok && (in == nil || instruction.Block() == in.BasicBlock)
 	})
+}
+
+// CaseVariable returns the variable of a type switch, if pos is in the head of
+// one of its clauses. That is where the compiler declares it.
+func (f *Func) CaseVariable(pos token.Pos) (*ast.CaseClause, *types.Var) {
+	for c := range f.Tree.At(pos).Enclosing((*ast.CaseClause)(nil)) {
+		clause := c.Node().(*ast.CaseClause)
+		if v, ok := f.Info.Implicits[clause].(*types.Var); ok && pos <= clause.Colon {
+			return clause, v
+		}
+	}
+	return nil, nil
 }
 
 // Use returns where a variable's name is evaluated or assigned to. There is no
@@ -215,6 +237,11 @@ func (f *Func) Before(s ast.Stmt) Point {
 			if cases := s.Body.List[0].(*ast.CaseClause).List; len(cases) > 0 {
 				head = cases[0]
 			}
+		}
+	case *ast.ReturnStmt:
+		// In a range-over-func loop, the function around it has code at the keyword too.
+		if p := first(f.within(s.Pos()+1, s.End()), nil); p.Valid() {
+			return p
 		}
 	case *ast.BlockStmt, *ast.LabeledStmt, *ast.SelectStmt, *ast.CaseClause, *ast.CommClause:
 		head = nil

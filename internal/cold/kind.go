@@ -5,6 +5,7 @@ import (
 	"go/constant"
 	"go/token"
 	"go/types"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -125,33 +126,53 @@ func (f *Func) returnsError(c inspector.Cursor) bool {
 	if !ok {
 		return false
 	}
+	results := f.signatureAround(c).Results()
+	var failure *types.Var // the last result, if it is an error
+	if results.Len() > 0 && isError(results.At(results.Len()-1).Type()) {
+		failure = results.At(results.Len() - 1)
+	}
+	var last ast.Expr
+	returned := types.Object(failure)
+	if len(ret.Results) > 0 {
+		last = ast.Unparen(ret.Results[len(ret.Results)-1])
+		name, _ := last.(*ast.Ident)
+		returned = f.Info.Uses[name]
+	}
+	if failure != nil && last != nil && f.Info.Types[last].IsNil() {
+		return false
+	}
 	if previous, ok := c.PrevSibling(); ok {
-		if report, ok := previous.Node().(*ast.ExprStmt); ok && f.makesError(report.X) {
-			return true
+		switch previous := previous.Node().(type) {
+		case *ast.ExprStmt:
+			if f.makesError(previous.X) {
+				return true
+			}
+		case *ast.AssignStmt: // err = errors.New(text); return
+			name, _ := previous.Lhs[0].(*ast.Ident)
+			if failure != nil && name != nil && len(previous.Lhs) == 1 && f.Info.ObjectOf(name) == returned {
+				return f.isErrorValue(previous.Rhs[0])
+			}
 		}
 	}
-	if len(ret.Results) == 0 {
-		return false
-	}
-	last := ast.Unparen(ret.Results[len(ret.Results)-1])
-	if f.makesError(last) {
+	return last != nil && (f.makesError(last) || failure != nil && results.Len() == len(ret.Results) && f.isErrorValue(last))
+}
+
+// isErrorValue reports whether an operand of type error is plainly not nil.
+func (f *Func) isErrorValue(e ast.Expr) bool {
+	if f.makesError(e) {
 		return true
 	}
-	results := f.signatureAround(c).Results()
-	if results.Len() != len(ret.Results) || !isError(results.At(results.Len()-1).Type()) || f.Info.Types[last].IsNil() {
-		return false
-	}
-	switch last := last.(type) {
+	switch e := e.(type) {
 	case *ast.Ident:
-		return checked.IsGlobal(f.Info.Uses[last])
+		return checked.IsGlobal(f.Info.Uses[e])
 	case *ast.SelectorExpr:
-		return checked.IsGlobal(f.Info.Uses[last.Sel])
+		return checked.IsGlobal(f.Info.Uses[e.Sel])
 	case *ast.CallExpr:
-		return f.Info.Types[last.Fun].IsType()
+		return f.Info.Types[e.Fun].IsType()
 	case *ast.UnaryExpr:
-		return last.Op == token.AND
+		return e.Op == token.AND
 	}
-	_, literal := last.(*ast.CompositeLit)
+	_, literal := e.(*ast.CompositeLit)
 	return literal
 }
 
@@ -184,11 +205,13 @@ func (f *Func) makesError(e ast.Expr) bool {
 	if len(call.Args) > 0 && isError(f.Info.TypeOf(call.Args[0])) {
 		return false
 	}
-	name := strings.ToLower(fn.Name())
-	return fn.Pkg().Name() == "errors" && name == "new" || strings.HasPrefix(name, "fail") ||
-		slices.ContainsFunc([]string{"error", "errorf", "errf"}, func(end string) bool { return strings.HasSuffix(name, end) }) ||
-		strings.HasSuffix(fn.Name(), "Err") || strings.HasPrefix(name, "err")
+	return fn.Pkg().Name() == "errors" && fn.Name() == "New" || errorMaker.MatchString(fn.Name()) && !errorHandler.MatchString(fn.Name())
 }
+
+var (
+	errorMaker   = regexp.MustCompile(`^(?i:fail(ed|ure)?|err(or)?)f?($|[^a-z])|(?i:errorf?|errf)$|Err$`)
+	errorHandler = regexp.MustCompile(`^(?i:clear|reset|check|ignore)[^a-z]`)
+)
 
 // diverges reports whether a function is sure never to return, in every build.
 func (p *Package) diverges(fn *types.Func) bool {

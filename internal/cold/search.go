@@ -3,12 +3,14 @@ package cold
 import (
 	"cmp"
 	"go/ast"
+	"go/constant"
 	"go/token"
 	"slices"
 	"sort"
 
 	"golang.org/x/tools/go/ast/edge"
 	"golang.org/x/tools/go/ast/inspector"
+	"golang.org/x/tools/go/ssa"
 
 	"example.com/govet-escape/internal/checked"
 )
@@ -60,7 +62,7 @@ func rank(blocks []block) {
 // walk calls visit for each run of instructions that can follow start before
 // control gets to barrier. Visit tells whether to go on beyond the run. Walk
 // reports whether it saw them all.
-func walk(start, barrier Point, visit func(b *block, from, to int) bool) (complete bool) {
+func walk(start, barrier Point, successors func(*block) []*block, visit func(b *block, from, to int) bool) (complete bool) {
 	mark, seen := new(byte), 0
 	for stack := []Point{{start.block, start.index + 1}}; len(stack) > 0; {
 		at := stack[len(stack)-1]
@@ -72,7 +74,7 @@ func walk(start, barrier Point, visit func(b *block, from, to int) bool) (comple
 		if !visit(at.block, at.index, len(at.block.Instrs)) {
 			continue
 		}
-		for _, next := range at.block.next {
+		for _, next := range successors(at.block) {
 			if next.mark != mark {
 				next.mark, seen, stack = mark, seen+1, append(stack, Point{next, 0})
 			}
@@ -82,6 +84,20 @@ func walk(start, barrier Point, visit func(b *block, from, to int) bool) (comple
 		}
 	}
 	return true
+}
+
+func inAnyBuild(b *block) []*block { return b.next }
+
+// inThisBuild leaves out the side of a branch that a constant rules out.
+func inThisBuild(b *block) []*block {
+	if branch, ok := b.Instrs[len(b.Instrs)-1].(*ssa.If); ok && len(b.next) == 2 {
+		if condition, ok := branch.Cond.(*ssa.Const); ok && constant.BoolVal(condition.Value) {
+			return b.next[:1]
+		} else if ok {
+			return b.next[1:]
+		}
+	}
+	return b.next
 }
 
 // A pointSet holds the indices of some points, by block.
@@ -117,7 +133,7 @@ func (s pointSet) find(b *block, from, to int) Point {
 // target, unless the search was cut short.
 func Follows(start, birth Point, targets ...Point) (target Point, found bool) {
 	set := setOf(targets)
-	complete := walk(start, birth, func(b *block, from, to int) bool {
+	complete := walk(start, birth, inAnyBuild, func(b *block, from, to int) bool {
 		if !target.Valid() {
 			target = set.find(b, from, to)
 		}
@@ -130,7 +146,7 @@ func Follows(start, birth Point, targets ...Point) (target Point, found bool) {
 // birth again, and misses all the places.
 func Avoids(birth Point, places ...Point) (found bool) {
 	set, again := setOf(places), setOf([]Point{birth})
-	walk(birth, birth, func(b *block, from, to int) bool {
+	walk(birth, birth, inThisBuild, func(b *block, from, to int) bool {
 		if found || b.kind != Normal || set.find(b, from, to).Valid() {
 			return false
 		}
@@ -201,11 +217,9 @@ func (f *Func) Judge(pos token.Pos, birth Point, inLoop bool, places []token.Pos
 		if !p.Valid() || !p.Beside(birth) {
 			return nil
 		}
-		// One allocation may well serve a conditional place many times.
-		if p.Kind() == Normal {
-			if _, repeats := Follows(p, birth, p); repeats {
-				return nil
-			}
+		// One allocation may well serve a place many times.
+		if _, repeats := Follows(p, birth, p); repeats {
+			return nil
 		}
 		points[i], v.Kind = p, min(v.Kind, p.Kind())
 	}
@@ -230,6 +244,8 @@ search:
 			if inLoop {
 				break search
 			}
+		case *ast.CaseClause:
+			return false
 		case *ast.FuncLit, *ast.FuncDecl:
 			break search
 		}

@@ -12,7 +12,6 @@ import (
 	"go/ast"
 	"go/token"
 	"slices"
-	"strings"
 
 	"example.com/govet-escape/internal/directive"
 	"example.com/govet-escape/internal/engine"
@@ -161,20 +160,9 @@ func isCodeOf(fn *ir.Func, n ast.Node) bool {
 	return fn.Kind == ir.Literal && fn.Pos.Token() == n.Pos()
 }
 
-func (c *checker) instanceName(top *ir.Func) string {
-	if len(top.TypeArgs) == 0 {
-		return c.Name(top)
-	}
-	args := make([]string, len(top.TypeArgs))
-	for i, arg := range top.TypeArgs {
-		args[i] = c.Unqualified(arg.String())
-	}
-	return c.Name(top) + "[" + strings.Join(args, ", ") + "]"
-}
-
 // title names the function n as it is compiled in top.
 func (c *checker) title(top *ir.Func, n ast.Node) string {
-	name := c.instanceName(top)
+	name := c.InstanceName(top)
 	switch _, declared := n.(*ast.FuncDecl); {
 	case declared:
 		return name

@@ -113,7 +113,7 @@ func (c *checker) inliners(tops []*ir.Func) (callers []*ir.Func) {
 
 func (c *checker) checkStatement(s *statement, top *ir.Func, context string) {
 	if top.Origin != nil {
-		context = "in " + c.instanceName(top) + ", "
+		context = "in " + c.InstanceName(top) + ", "
 	}
 	judge := func(charge cost.Charge) {
 		at, found := c.innermost(charge.At, s.holds)

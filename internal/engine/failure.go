@@ -39,5 +39,17 @@ func (a *Analysis) Failures() []Failure {
 // Name returns a function's name as the package's code would write it.
 func (a *Analysis) Name(fn *ir.Func) string { return a.Unqualified(fn.Display) }
 
+// InstanceName is Name with the type arguments, if there are any.
+func (a *Analysis) InstanceName(fn *ir.Func) string {
+	if len(fn.TypeArgs) == 0 {
+		return a.Name(fn)
+	}
+	args := make([]string, len(fn.TypeArgs))
+	for i, arg := range fn.TypeArgs {
+		args[i] = arg.Text(a.Pkg.Name())
+	}
+	return a.Name(fn) + "[" + strings.Join(args, ", ") + "]"
+}
+
 // Unqualified drops the package's own name from the start of an expression.
 func (a *Analysis) Unqualified(text string) string { return strings.TrimPrefix(text, a.Pkg.Name()+".") }

@@ -17,6 +17,7 @@ import (
 	"example.com/govet-escape/internal/engine"
 	"example.com/govet-escape/internal/escape"
 	"example.com/govet-escape/internal/ir"
+	"example.com/govet-escape/internal/layout"
 	"example.com/govet-escape/internal/rule"
 )
 
@@ -38,7 +39,7 @@ func Rule(flow escape.Flow) rule.Name {
 	case blame.Cause == ir.PassedInterface && (blame.Local || isBoxed(flow)):
 		return rule.Interface
 	}
-	if name := ownRule(blame.Cause); name != "" && blame.Local {
+	if name := ownRule(blame.Cause); name != "" && (blame.Local || last.Cause == ir.Returned) {
 		return name
 	}
 	if isBoxed(flow) {
@@ -97,32 +98,35 @@ func Cause(a *engine.Analysis, site escape.Site, flow escape.Flow) string {
 	if i := slices.IndexFunc(flow, isBound); i >= 0 && i <= 1 {
 		return "the method value " + Expression(a, flow[i].At) + " refers to it, and that " + fate
 	}
-	subject, whole := addressOf(first.Address)
-	if whole != "" {
-		return fmt.Sprintf("%s %s, which takes the whole %s", subject, fate, whole)
+	switch subject, isPart := addressOf(first.Address); {
+	case !isPart:
+		return subject + " " + fate
+	case site.Node.Type.Is(layout.Array):
+		return subject + " " + fate + ", which takes the whole array"
+	default:
+		return subject + " " + fate + ", which takes the whole struct"
 	}
-	return subject + " " + fate
 }
 
 // isBound reports whether a step puts a receiver in a method value.
 func isBound(step escape.Step) bool { return step.Cause == ir.Captured && step.At.Op == ir.MethodValue }
 
-// addressOf describes an AddrOf or Slice of a variable. If that points to only a
-// part, it also names the whole.
-func addressOf(n *ir.Node) (subject, whole string) {
+// addressOf describes an AddrOf or Slice of a variable, and tells whether that
+// points to only a part of it.
+func addressOf(n *ir.Node) (subject string, isPart bool) {
 	switch {
 	case n == nil:
 	case n.Op == ir.Slice:
 		if part := n.X.X; part != nil && part.Op == ir.Field {
-			return "a slice of its field " + part.Name, "struct"
+			return "a slice of its field " + part.Name, true
 		}
-		return "a slice of it", ""
+		return "a slice of it", false
 	case n.X.Op == ir.Field:
-		return "the address of its field " + n.X.Name, "struct"
+		return "the address of its field " + n.X.Name, true
 	case n.X.Op == ir.Index:
-		return "the address of one element", "array"
+		return "the address of one element", true
 	}
-	return "its address", ""
+	return "its address", false
 }
 
 func limitExceeded(n *ir.Node, cause ir.Cause) string {

@@ -104,12 +104,12 @@ func (f *finder) reportOwn(sites []escape.Site) {
 		template := f.templateOf(pos)
 		switch {
 		case !IsVariable(site):
-			if at := f.Program.Outermost(pos).Token(); at.IsValid() && !f.inTemplate(at) {
+			if at := f.Program.Written(pos).Token(); at.IsValid() && !f.inTemplate(at) {
 				f.report(site, at, Describe(f.Analysis, site))
 			}
 		case template != nil:
 			if !f.isAlways(template, site) {
-				f.reportInstantiation(site, f.Program.Outermost(pos).Token(), template)
+				f.reportInstantiation(site, f.Program.Written(pos).Token(), template)
 			}
 		case pos.At > 0 && !f.inTemplate(pos.Token()):
 			if known, ok := variables[pos.Token()]; !ok || isCopy(known) && !isCopy(site) {

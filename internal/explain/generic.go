@@ -1,9 +1,7 @@
 package explain
 
 import (
-	"fmt"
 	"go/token"
-	"strings"
 
 	"example.com/govet-escape/internal/escape"
 	"example.com/govet-escape/internal/ir"
@@ -56,7 +54,7 @@ func (f *finder) reportTemplate(template *ir.Func) {
 		switch {
 		case !IsVariable(site.Site):
 			// Its text could name the probe's type arguments.
-			pos, subject = f.Program.Outermost(site.Pos()).Token(), "the value made here"
+			pos, subject = f.Program.Written(site.Pos()).Token(), "the value made here"
 		case site.sizeVaries:
 			subject = site.Node.Var.Name + " (its size depends on the type arguments)"
 		}
@@ -78,7 +76,7 @@ func (f *finder) templateOf(pos ir.Pos) *ir.Func {
 func (f *finder) reportInstances(fn *ir.Func) {
 	eachInstance(fn, func(ref *ir.Node) {
 		for _, site := range f.specificTo(ref.Func) {
-			f.reportInstantiation(site, f.Program.Outermost(ref.Pos).Token(), ref.Func)
+			f.reportInstantiation(site, f.Program.Written(ref.Pos).Token(), ref.Func)
 		}
 	})
 }
@@ -132,9 +130,5 @@ func (f *finder) reportInstantiation(site escape.Site, pos token.Pos, instance *
 	if !pos.IsValid() {
 		return
 	}
-	args := make([]string, len(instance.TypeArgs))
-	for i, arg := range instance.TypeArgs {
-		args[i] = f.Unqualified(arg.String())
-	}
-	f.report(site, pos, fmt.Sprintf("in %s[%s], %s", f.Name(instance), strings.Join(args, ", "), Describe(f.Analysis, site)))
+	f.report(site, pos, "in "+f.InstanceName(instance)+", "+Describe(f.Analysis, site))
 }

@@ -168,6 +168,14 @@ func (fn *function) lowerBound(e ast.Expr) (least int64, signed, ok bool) {
 	case *ast.Ident:
 		return 1, signed, !checked.IsGlobal(fn.Info.Uses[e])
 	case *ast.CallExpr:
+		if builtin := fn.builtinOf(e); (builtin == "min" || builtin == "max") && len(e.Args) == 2 {
+			x, xSigned, xOK := fn.lowerBound(e.Args[0])
+			y, ySigned, yOK := fn.lowerBound(e.Args[1])
+			if builtin == "min" {
+				return min(x, y), xSigned || ySigned, xOK && yOK
+			}
+			return max(x, y), xSigned && ySigned, xOK && yOK
+		}
 		for n := range ast.Preorder(e) {
 			if fn.acts(n) {
 				return 0, false, false
@@ -216,7 +224,7 @@ func (fn *function) hasConstantCopy(s *subject) bool {
 		fn.constantMakes = map[token.Pos]bool{}
 		for _, graph := range fn.a.GraphsOf(fn.a.Own()...) {
 			for site := range graph.Sites() {
-				if site.Node.Op == ir.MakeSlice && site.Pos().Call != 0 {
+				if site.Node.Op == ir.MakeSlice && fn.a.Program.IsCopy(site.Pos()) {
 					if _, known := escape.ConstantCapacity(site.Node); known {
 						fn.constantMakes[site.Pos().Token()] = true
 					}

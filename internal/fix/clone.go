@@ -31,7 +31,7 @@ func (fn *function) cloneString(s *subject) *proposal {
 	var operands []ast.Expr
 	var places []token.Pos
 	for _, flow := range s.flows {
-		holder, rest := lastStringHolder(flow)
+		holder, rest := fn.lastStringHolder(flow)
 		i := slices.IndexFunc(rest, func(step escape.Step) bool { return fn.placeOf(step).IsValid() })
 		if holder == nil || i < 0 {
 			return nil
@@ -78,17 +78,17 @@ func (fn *function) mayClone() bool {
 
 // lastStringHolder returns the last of the user's string variables that a flow
 // passes, and the steps from there on.
-func lastStringHolder(flow escape.Flow) (*ir.Var, escape.Flow) {
+func (f *fixer) lastStringHolder(flow escape.Flow) (*ir.Var, escape.Flow) {
 	for i := len(flow) - 2; i >= 0; i-- {
-		if v := ownVariable(flow[i].Into); v != nil && v.Class != ir.Result && v.Type.Is(layout.String) {
+		if v := f.ownVariable(flow[i].Into); v != nil && v.Class != ir.Result && v.Type.Is(layout.String) {
 			return v, flow[i+1:]
 		}
 	}
 	return nil, nil
 }
 
-func ownVariable(n *ir.Node) *ir.Var {
-	if n != nil && n.Var != nil && n.Var.Declared() && n.Var.Pos.Call == 0 {
+func (f *fixer) ownVariable(n *ir.Node) *ir.Var {
+	if n != nil && n.Var != nil && n.Var.Declared() && !f.a.Program.IsCopy(n.Var.Pos) {
 		return n.Var
 	}
 	return nil

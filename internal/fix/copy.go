@@ -47,8 +47,12 @@ func (fn *function) variable(s *subject) *variable {
 	}
 	v := &variable{name: fn.Tree.At(s.pos)}
 	name, _ := v.name.Node().(*ast.Ident)
-	if v.Var, _ = fn.Info.Defs[name].(*types.Var); v.Var == nil {
-		return nil // of a type switch
+	v.Var, _ = fn.Info.Defs[name].(*types.Var)
+	if _, ofCase := fn.CaseVariable(s.pos); ofCase != nil {
+		v.Var, v.name = ofCase, fn.Tree.At(ofCase.Pos())
+	}
+	if v.Var == nil {
+		return nil
 	}
 	for _, c := range fn.body().places[v.Var] {
 		u := use{access: fn.access(c), name: c.Node().(*ast.Ident), anchor: c}
@@ -83,7 +87,7 @@ func (fn *function) copyable(s *subject, v *variable, t types.Type) bool {
 // handsOver reports whether a copy that is made before a statement, and stands
 // in for v up to end, is made only once and is all that is used from then on.
 func (fn *function) handsOver(s *subject, v *variable, statement ast.Stmt, end token.Pos) (start cold.Point, ok bool) {
-	birth := fn.Declaration(v.Pos())
+	birth := fn.Declaration(s.pos)
 	if start = fn.Before(statement); !birth.Valid() || !start.Valid() || !start.Beside(birth) {
 		return start, false
 	}

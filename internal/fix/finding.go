@@ -73,7 +73,7 @@ func (f *fixer) candidates() (sites []escape.Site) {
 	}
 	for _, graph := range f.a.GraphsOf(ordered...) {
 		for site := range graph.Sites() {
-			if site.Pos().Call == 0 && isCandidate(site) && tops[site.Func.Top()] {
+			if !f.a.Program.IsCopy(site.Pos()) && f.isCandidate(site) && tops[site.Func.Top()] {
 				sites = append(sites, site)
 			}
 		}
@@ -81,7 +81,7 @@ func (f *fixer) candidates() (sites []escape.Site) {
 	return sites
 }
 
-func isCandidate(site escape.Site) bool {
+func (f *fixer) isCandidate(site escape.Site) bool {
 	n := site.Node
 	switch {
 	case !site.Escapes:
@@ -91,12 +91,12 @@ func isCandidate(site escape.Site) bool {
 	case isFreshString(n):
 		flows, complete := site.Flows()
 		return complete && !slices.ContainsFunc(flows, func(flow escape.Flow) bool {
-			holder, _ := lastStringHolder(flow)
+			holder, _ := f.lastStringHolder(flow)
 			return holder == nil
 		})
 	case n.Op == ir.PointerLit, n.Op == ir.New, n.Op == ir.MakeSlice, n.Op == ir.SliceLit && !n.Has(ir.Implicit):
 		flows, complete := site.Flows()
-		return complete && mayReachFormat(flows) && ownVariable(flows[0][0].Into) != nil
+		return complete && mayReachFormat(flows) && f.ownVariable(flows[0][0].Into) != nil
 	}
 	return false
 }

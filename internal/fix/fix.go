@@ -153,7 +153,7 @@ func (f *fixer) treat(sites []escape.Site) []*subject {
 		s := &subject{Site: site, pos: site.Pos().Token()}
 		s.flows, s.complete = site.Flows()
 		subjects[i], byNode[site.Node] = s, s
-		if top := site.Func.Top(); s.isWrittenHere() {
+		if top := site.Func.Top(); f.isWrittenHere(s) {
 			if byTop[top] == nil {
 				tops = append(tops, top)
 			}
@@ -178,11 +178,11 @@ func (f *fixer) treat(sites []escape.Site) []*subject {
 
 // isWrittenHere reports whether the site takes memory and stands in the source
 // of the function that it belongs to.
-func (s *subject) isWrittenHere() bool {
+func (f *fixer) isWrittenHere(s *subject) bool {
 	if s.Node.Op == ir.Local && (!explain.IsVariable(s.Site) || s.Node.Type.Size() == 0) {
 		return false
 	}
-	return s.pos.IsValid() && s.Pos().Call == 0
+	return s.pos.IsValid() && !f.a.Program.IsCopy(s.Pos())
 }
 
 func (fn *function) treat(subjects []*subject) {
@@ -232,7 +232,8 @@ func (fn *function) verdict(s *subject, places []token.Pos) *cold.Verdict {
 		birth = fn.Declaration
 	}
 	// The engine knows when the compiler lets iterations share a loop's variable.
-	return fn.Judge(s.pos, birth(s.pos), s.InLoop || s.Func.Kind == ir.RangeBody, places)
+	inRangeBody := s.Func.Kind == ir.RangeBody || s.Pos().Call != 0
+	return fn.Judge(s.pos, birth(s.pos), s.InLoop || inRangeBody, places)
 }
 
 // lastPlace returns the last step of a flow that is taken in host itself.
@@ -250,7 +251,7 @@ func (fn *function) placeOf(step escape.Step) token.Pos {
 	if step.At == nil {
 		return token.NoPos
 	}
-	if pos := fn.a.Program.Outermost(step.At.Pos).Token(); checked.Holds(fn.Decl.Body, pos) {
+	if pos := fn.a.Program.Written(step.At.Pos).Token(); checked.Holds(fn.Decl.Body, pos) {
 		return pos
 	}
 	return token.NoPos

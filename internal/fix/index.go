@@ -15,6 +15,7 @@ import (
 	"example.com/govet-escape/internal/checked"
 	"example.com/govet-escape/internal/escape"
 	"example.com/govet-escape/internal/ir"
+	"example.com/govet-escape/internal/layout"
 )
 
 // indexElement points at a slice's element instead of at the loop's copy of it.
@@ -84,6 +85,27 @@ func (fn *function) indexLocally(s *subject) *proposal {
 		return nil
 	}
 	return fn.indexElement(s)
+}
+
+// isBuffered reports whether the package keeps elements of a type on the stack,
+// in an array that a slice may fill only in part.
+//
+//	batch := make([]T, 0, 512)
+func (f *fixer) isBuffered(elem *layout.Type) bool {
+	for _, graph := range f.a.GraphsOf(f.a.Own()...) {
+		for site := range graph.Sites() {
+			switch n := site.Node; {
+			case site.Escapes:
+			case n.Op == ir.MakeSlice && n.Type.Elem() == elem:
+				if _, constant := escape.ConstantCapacity(n); constant {
+					return true
+				}
+			case n.Op == ir.Local && n.Var.AddrTaken && n.Type.Is(layout.Array) && n.Type.Elem() == elem:
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // indexName returns a name that the loop does not mention, and that the fixes of

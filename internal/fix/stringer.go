@@ -30,7 +30,7 @@ func (fn *function) formatString(s *subject) *proposal {
 	holders := map[token.Pos]bool{s.pos: s.Node.Op == ir.Local}
 	for _, flow := range s.flows {
 		for _, step := range flow {
-			if v := ownVariable(step.Into); v != nil {
+			if v := fn.ownVariable(step.Into); v != nil {
 				holders[v.Pos.Token()] = true
 			}
 		}

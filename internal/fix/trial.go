@@ -97,8 +97,8 @@ type siteKey struct {
 func (fn *function) eachSite(top *ir.Func, r rewrite, visit func(siteKey, escape.Site)) {
 	for _, graph := range fn.a.GraphsOf(top) {
 		for site := range graph.Sites() {
-			if pos := fn.a.Program.Outermost(site.Pos()).Token(); pos.IsValid() && site.Func.Top() == top {
-				visit(siteKey{r.original(pos), site.Node.Op, site.Pos().Call != 0}, site)
+			if pos := fn.a.Program.Written(site.Pos()).Token(); pos.IsValid() && site.Func.Top() == top {
+				visit(siteKey{r.original(pos), site.Node.Op, fn.a.Program.IsCopy(site.Pos())}, site)
 			}
 		}
 	}
@@ -164,13 +164,14 @@ func (fn *function) outcome(proposals []*proposal) (after map[siteKey]escape.Sit
 	needsInlining := outgrown && callsParameter(top)
 	outsideLoop := fn.top.Inlining.Possible && slices.ContainsFunc(proposals, func(p *proposal) bool { return !p.subject.InLoop })
 	entersLoop := false
-	harmful := !proposals[0].shares && leaksMore(fn.top, top)
+	leaks, moves := leaksMore(fn.top, top), false
+	harmful := leaks && !proposals[0].shares
 	fn.eachSite(top, r, func(key siteKey, site escape.Site) {
 		if !after[key].Escapes {
 			after[key] = site
 		}
 		if site.Escapes {
-			harmful = harmful || !fn.escaping[key] && !allowed(key.pos)
+			harmful, moves = harmful || !fn.escaping[key] && !allowed(key.pos), moves || !fn.escaping[key]
 			needsInlining = needsInlining || outgrown && fn.isReturned(site, key.pos)
 			// What a loop declares outlives its iteration once the return is inlined.
 			entersLoop = entersLoop || outsideLoop && site.InLoop && !fn.escaping[key] && fn.isReturned(site, key.pos)
@@ -179,6 +180,8 @@ func (fn *function) outcome(proposals []*proposal) (after map[siteKey]escape.Sit
 	switch {
 	case harmful:
 		return nil, "something else would escape"
+	case (leaks || moves) && slices.ContainsFunc(proposals, func(p *proposal) bool { return p.shares && fn.isBuffered(p.subject.Node.Type) }):
+		return nil, "the slice may be a part of a larger array on the stack, which would all move to the heap"
 	case entersLoop:
 		return nil, "callers that inline " + fn.a.Name(fn.top) + " could not keep the copy on their stacks"
 	case needsInlining:

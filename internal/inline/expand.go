@@ -134,7 +134,7 @@ func (x *expansion) allowed(fn *ir.Func, call *ir.Node, callee *ir.Func) bool {
 func (x *expansion) inline(fn *ir.Func, call *ir.Node, callee *ir.Func) {
 	p := x.program
 	p.Calls = append(p.Calls, ir.InlinedCall{Pos: call.Pos, Caller: fn, Callee: callee})
-	copier := ir.Copier{Program: p, From: callee.Pristine(), To: fn, Call: int32(len(p.Calls))}
+	copier := ir.Copier{Program: p, From: callee.Pristine(), To: fn, Call: int32(len(p.Calls)), Borrows: callee.Parent == nil || callee.Borrowed}
 	params, results := copier.Signature()
 
 	bind := p.AssignAll(call.Pos, p.Uses(params), call.List, params)

@@ -34,7 +34,7 @@ func (l line) has(pos token.Pos) bool {
 }
 
 func (l line) explain(t *trail.Tracer) []*Entry {
-	d := newDescriber(t, func(site escape.Site) bool { return l.has(t.Program.Outermost(site.Pos()).Token()) })
+	d := newDescriber(t, func(site escape.Site) bool { return l.has(t.Program.Written(site.Pos()).Token()) })
 	return d.advise(l.Package, l.entries(d))
 }
 
@@ -43,7 +43,7 @@ func (l line) explain(t *trail.Tracer) []*Entry {
 func (l line) entries(d *describer) []*Entry {
 	entries := d.entries(l.has, true)
 	for _, site := range d.sites {
-		if !l.has(site.At.Token()) || site.At.Call != 0 {
+		if !l.has(site.At.Token()) || d.Program.IsCopy(site.At) {
 			continue
 		}
 		at := plain(l.Fset.Position(site.At.Token()))
@@ -84,7 +84,7 @@ func nearest(entries []*Entry, column int) []*Entry {
 // hands on. If none of them is on the heap, those may be parameters that leak there.
 func (l line) passing(d *describer) (entries []*Entry) {
 	isHere := func(n *ir.Node) bool {
-		return n != nil && n.Op != ir.Local && l.has(d.Program.Outermost(n.Pos).Token())
+		return n != nil && n.Op != ir.Local && l.has(d.Program.Written(n.Pos).Token())
 	}
 	crosses := func(flows []escape.Flow, _ bool) bool {
 		return slices.ContainsFunc(slices.Concat(flows...), func(s escape.Step) bool { return isHere(s.At) || isHere(s.Address) })

@@ -87,7 +87,7 @@ func (d *describer) isProbed(site cost.Site) bool {
 }
 
 // place returns where the compiler reports a site, or NoPos in another package.
-func (d *describer) place(site cost.Site) token.Pos { return d.Program.Outermost(site.At).Token() }
+func (d *describer) place(site cost.Site) token.Pos { return d.Program.Written(site.At).Token() }
 
 func (d *describer) keyOf(site cost.Site) siteKey {
 	return siteKey{d.place(site), site.At.At, site.Node.Op}
@@ -97,7 +97,7 @@ func (d *describer) keyOf(site cost.Site) siteKey {
 func (d *describer) entries(wanted func(token.Pos) bool, withPlain bool) (entries []*Entry) {
 	described := map[siteKey]bool{}
 	for _, site := range d.sites {
-		if kind, ok := kindOf(site); ok && (withPlain || kind != Plain) && wanted(d.place(site)) {
+		if kind, ok := d.kindOf(site); ok && (withPlain || kind != Plain) && wanted(d.place(site)) {
 			entries, described[d.keyOf(site)] = append(entries, d.describe(site, kind)), described[d.keyOf(site)] || site.Escapes
 		}
 	}
@@ -116,10 +116,10 @@ func (d *describer) entries(wanted func(token.Pos) bool, withPlain bool) (entrie
 	return entries
 }
 
-func kindOf(site cost.Site) (kind Kind, listed bool) {
+func (d *describer) kindOf(site cost.Site) (kind Kind, listed bool) {
 	switch {
 	case !survey.IsListed(site):
-		return Plain, !site.Silent() && explain.IsVariable(site.Site) && site.At.Call == 0
+		return Plain, !site.Silent() && explain.IsVariable(site.Site) && !d.Program.IsCopy(site.At)
 	case site.Escapes && !site.Silent():
 		return Heap, true
 	case site.Cost.Class != cost.Free:
@@ -269,10 +269,10 @@ func (d *describer) leak(site cost.Site) *Entry {
 // copies returns the verdicts on the inlined copies of what is written at pos.
 func (d *describer) copies(pos token.Pos) (steps []trail.Step) {
 	for _, site := range d.sites {
-		if _, listed := kindOf(site); !listed || site.Silent() || site.At.Call == 0 || site.At.Token() != pos {
+		if _, listed := d.kindOf(site); !listed || site.Silent() || !d.Program.IsCopy(site.At) || site.At.Token() != pos {
 			continue
 		}
-		step := trail.Step{Pos: d.Position(d.Program.Outermost(site.At)), Text: "stays on the stack in " + d.Name(site.Func.Top())}
+		step := trail.Step{Pos: d.Position(d.Program.Written(site.At)), Text: "stays on the stack in " + d.Name(site.Func.Top())}
 		if site.Escapes {
 			step.Text = "is on the heap in " + d.Name(site.Func.Top())
 		}

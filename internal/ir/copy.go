@@ -11,6 +11,8 @@ type Copier struct {
 	// Call, if not zero, is the inlined call that the copy stands for. The
 	// source's parameters and results then become plain locals.
 	Call int32
+	// Borrows tells that the source is written outside the destination.
+	Borrows bool
 	// Return, if set, replaces each return statement outside closures.
 	Return func(*Node) *Node
 	// Types and Instance, if set, close the types and callees of a template.
@@ -121,7 +123,7 @@ func (c *Copier) node(n *Node) *Node {
 }
 
 func (c *Copier) closure(fn *Func) *Func {
-	fresh := &Func{Kind: fn.Kind, Display: fn.Display, Pos: fn.Pos}
+	fresh := &Func{Kind: fn.Kind, Display: fn.Display, Pos: fn.Pos, Borrowed: fn.Borrowed || c.Borrows}
 	fresh.Adopt(c.current)
 	if c.closures == nil {
 		c.closures = map[*Func]*Func{}

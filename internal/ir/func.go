@@ -93,6 +93,7 @@ type Func struct {
 	Body    *Node // a Seq; nil if there is none, or until Load
 
 	Parent   *Func   // of a closure
+	Borrowed bool    // of a closure: it came with the inlined body of a declared function
 	Captures []*Var  // of a closure
 	Closures []*Func // of a top-level function: all that were made in it, at any depth
 

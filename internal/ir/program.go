@@ -88,6 +88,19 @@ func (p *Program) Outermost(pos Pos) Pos {
 	return pos
 }
 
+// Written returns the position that people are shown for pos. That is Outermost,
+// except that a range-over-func loop's body stays where it is written, although
+// the compiler inlines it into the iterator, and that at the loop.
+func (p *Program) Written(pos Pos) Pos {
+	for call := p.CallOf(pos); call != nil && (call.Callee.Kind != RangeBody || call.Callee.Borrowed); call = p.CallOf(pos) {
+		pos = call.Pos
+	}
+	return pos
+}
+
+// IsCopy reports whether pos is in code that is written elsewhere and inlined here.
+func (p *Program) IsCopy(pos Pos) bool { return p.Written(pos) != pos }
+
 // NumVars bounds the IDs of the variables made so far.
 func (p *Program) NumVars() int { return int(p.vars) }
 

@@ -14,11 +14,11 @@ type index struct {
 	chains  map[int][]line
 }
 
-func newIndex(entries []*inspect.Entry) index {
+func newIndex(s *source, entries []*inspect.Entry) index {
 	x := index{entries, map[line][]int{}, map[int][]line{}}
 	for number, e := range entries {
 		for _, frame := range e.Frames {
-			x.chains[number] = append(x.chains[number], line{fileOf(cmp.Or(frame.Package, e.Package), frame.File), frame.Line})
+			x.chains[number] = append(x.chains[number], s.line(cmp.Or(frame.Package, e.Package), frame.File, frame.Line))
 		}
 		for i, l := range x.chains[number] {
 			if slices.Index(x.chains[number], l) == i {

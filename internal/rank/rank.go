@@ -60,7 +60,8 @@ type Maker struct {
 // Rank attributes samples to a survey's sites. It fails if most of what the
 // root packages allocate cannot be found in their source.
 func Rank(s *inspect.Survey, samples []heapprofile.Sample) (*Ranking, error) {
-	r := ranker{source: newSource(s.Roots, samples), sites: newIndex(s.Entries), rows: map[rowKey]*Row{}, changes: map[string]bool{}}
+	source := newSource(s.Roots, samples)
+	r := ranker{source: source, sites: newIndex(source, s.Entries), rows: map[rowKey]*Row{}, changes: map[string]bool{}}
 	for _, sample := range samples {
 		r.attribute(sample)
 	}

@@ -2,6 +2,7 @@ package rank
 
 import (
 	"fmt"
+	"maps"
 	"path"
 	"path/filepath"
 	"slices"
@@ -58,10 +59,42 @@ func newSource(roots []inspect.Package, samples []heapprofile.Sample) *source {
 
 func (s *source) lineOf(frame heapprofile.Frame) line {
 	pkg, known := s.folders[path.Dir(frame.File)]
-	if !known || frame.Symbol.Declared() {
+	if frame.Symbol.Declared() {
 		pkg = s.packageOf(frame)
+	} else if !known {
+		pkg = s.ownerOfClosure(frame)
 	}
-	return line{fileOf(pkg, frame.File), frame.Line}
+	return s.line(pkg, frame.File, frame.Line)
+}
+
+// line drops the path of a package that is no root, as a profile may not tell it.
+func (s *source) line(pkg, name string, number int) line {
+	f := fileOf(pkg, name)
+	if s.local[f] == "" && s.changed[f] == "" {
+		f.pkg = ""
+	}
+	return line{f, number}
+}
+
+// ownerOfClosure is for a folder from which only closures were sampled, such as
+// an iterator's. It returns "" if that is no root's.
+func (s *source) ownerOfClosure(frame heapprofile.Frame) (pkg string) {
+	if named := s.packageOf(frame); !slices.Contains(slices.Collect(maps.Values(s.folders)), named) {
+		return named
+	}
+	best := 0
+	for _, root := range s.roots {
+		if score := likeness(frame, root); score > best && s.local[fileOf(root.Path, frame.File)] != "" {
+			pkg, best = root.Path, score
+		}
+	}
+	return pkg
+}
+
+// likeness counts the elements that a frame's folder and a root's end with.
+func likeness(frame heapprofile.Frame, root inspect.Package) int {
+	folder := path.Dir(frame.File)
+	return max(commonSuffix(folder, root.Path), commonSuffix(folder, filepath.ToSlash(root.Dir)))
 }
 
 // packageOf returns the import path in a frame's symbol. Every command is "main"
@@ -76,8 +109,7 @@ func (s *source) packageOf(frame heapprofile.Frame) string {
 		if _, ok := s.local[fileOf(root.Path, frame.File)]; !ok || root.Name != "main" {
 			continue
 		}
-		folder := path.Dir(frame.File)
-		score := 2 * max(commonSuffix(folder, root.Path), commonSuffix(folder, filepath.ToSlash(root.Dir)))
+		score := 2 * likeness(frame, root)
 		if _, declares := root.Funcs[name]; declares {
 			score++
 		}

@@ -21,6 +21,7 @@ type Site struct {
 	Function string
 	Subject  string
 	Inlined  string // the function that it is written in, if it is inlined
+	Instance string // of generic code: "F[int]"
 	Silent   bool   // the compiler prints nothing about it
 	Escapes  bool
 	Rule     rule.Name // if it escapes
@@ -31,6 +32,9 @@ type Site struct {
 // Message returns the site's verdict and cost as a sentence.
 func (s Site) Message() string {
 	subject := s.Subject
+	if s.Instance != "" {
+		subject = "in " + s.Instance + ", " + subject
+	}
 	if s.Inlined != "" {
 		subject += ", inlined from " + s.Inlined + ","
 	}
@@ -79,8 +83,8 @@ type compiledSite struct {
 func sitesOf(_ *driver.Package, a *engine.Analysis) (sites []compiledSite) {
 	for _, graph := range a.GraphsOf(a.Compiled()...) {
 		for _, site := range a.Ledger(graph).Sites() {
-			pos := a.Program.Outermost(site.At)
-			if pos.At == 0 || site.At.At == 0 || !IsListed(site) {
+			pos := a.Program.Written(site.At)
+			if pos.At == 0 || site.At.At == 0 || !IsListed(site) || isCgoSupport(a.Position(pos)) {
 				continue
 			}
 			place, _ := a.Program.Place(pos)
@@ -90,16 +94,23 @@ func sitesOf(_ *driver.Package, a *engine.Analysis) (sites []compiledSite) {
 	return sites
 }
 
+// isCgoSupport reports whether a place is in a file that cgo makes up, which is
+// an entry of the build cache.
+func isCgoSupport(at engine.Position) bool { return strings.HasSuffix(at.File, "-d") }
+
 // SiteOf turns a site into plain data.
 func SiteOf(a *engine.Analysis, site cost.Site) Site {
-	at := a.Position(a.Program.Outermost(site.At))
+	at := a.Position(a.Program.Written(site.At))
 	s := Site{
 		Pos:     finding.Position{File: at.File, Line: at.Line, Column: at.Column},
 		Package: a.Pkg.Path(), Function: a.Name(site.Func.Top()),
 		Subject: a.Namer().Site(site), Silent: site.Silent(), Escapes: site.Escapes && !site.Silent(), Cost: site.Cost,
 	}
-	if call := a.Program.CallOf(site.At); call != nil {
-		s.Inlined = a.Name(call.Callee)
+	if a.Program.IsCopy(site.At) {
+		s.Inlined = a.Name(a.Program.CallOf(site.At).Callee)
+	}
+	if top := site.Func.Top(); top.Origin != nil {
+		s.Instance = a.InstanceName(top)
 	}
 	if s.Escapes {
 		flows, _ := site.Flows()

@@ -4,6 +4,7 @@ package branch
 import (
 	"errors"
 	"fmt"
+	"slices"
 )
 
 type Reading struct {
@@ -20,7 +21,7 @@ type Fault struct{ At *Reading }
 func (f *Fault) Error() string { return fmt.Sprint(*f.At) }
 
 //go:noinline
-func Parameter(r Reading) bool { // want `allocated on every call, but only a conditional path needs that \(line 25\) → copy r on`
+func Parameter(r Reading) bool { // want `allocated on every call, but only a conditional path needs that \(line 26\) → copy r on`
 	if r.Value < 0 {
 		Last = &r
 		r.Value++
@@ -31,7 +32,7 @@ func Parameter(r Reading) bool { // want `allocated on every call, but only a co
 
 //go:noinline
 func Local(value int) (int, error) {
-	r := Reading{"local", value} // want `every call, but only 2 error paths need that \(lines 36, 39\) → copy r on`
+	r := Reading{"local", value} // want `every call, but only 2 error paths need that \(lines 37, 40\) → copy r on`
 	if err := r.scale(2); err != nil {
 		return 0, errors.Join(err, &Fault{&r})
 	}
@@ -136,4 +137,27 @@ func (b *Box[T]) Offer(v T, keep bool) *T { // want `→ copy v on`
 		b.kept = &v
 	}
 	return b.kept
+}
+
+//go:noinline
+func Iterated(readings []Reading) error {
+	for r := range slices.Values(readings) { // want `on every iteration, but only an error path needs that .* → copy r on`
+		if r.Value < 0 {
+			return &Fault{&r}
+		}
+	}
+	return nil
+}
+
+//go:noinline
+func Switched(x any) int {
+	switch v := x.(type) {
+	case int, nil:
+		return 0
+	case Reading: // want `on every call that gets this far, but only a conditional path needs that .* → copy v on`
+		if v.Value < 0 {
+			Last = &v
+		}
+	}
+	return 1
 }

@@ -232,3 +232,24 @@ func Logged(r Reading) int { // want `its address is passed to log.Printf, which
 	}
 	return r.Value
 }
+
+const tracing = true
+
+func AlwaysTraced(r Reading) { // want `global variable Last → make Last hold`
+	if tracing {
+		Last = &r
+	}
+}
+
+func SwitchedAndUsed(x any) int {
+	switch v := x.(type) {
+	case Fault:
+		return v.At.Value
+	case Reading: // want `because v is used again`
+		if v.Value < 0 {
+			Last = &v
+		}
+		v.Value++
+	}
+	return 1
+}

@@ -29,3 +29,13 @@ func Lookup(table map[string]int, group, name string) int {
 	}
 	return n
 }
+
+//go:noinline
+func Named(field []byte) (n int, err error) {
+	word := string(field) // want `only an error path needs that .* → clone`
+	if word == "maybe" {
+		err = &SyntaxError{Word: word}
+		return
+	}
+	return len(word), nil
+}

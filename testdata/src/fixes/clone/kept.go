@@ -51,3 +51,35 @@ func NeverFits(name string) (int, error) {
 	}
 	return len(key), nil
 }
+
+var active string
+
+func failover(host string) error { active = host; return nil }
+
+func clearError(key string) { active = key }
+
+func NamedLikeFailure(field []byte) error {
+	host := string(field)
+	if host == "" {
+		return nil
+	}
+	return failover(host)
+}
+
+func Succeeds(field []byte) error {
+	key := string(field)
+	if key == "" {
+		return nil
+	}
+	clearError(key)
+	return nil
+}
+
+func Retries(field []byte, try func() error) {
+	key := string(field)
+	for range 100 {
+		if err := try(); err != nil {
+			active = key
+		}
+	}
+}

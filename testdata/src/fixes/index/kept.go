@@ -165,3 +165,14 @@ func PrintsScalarAddress(prices []int) {
 		fmt.Println(&price)
 	}
 }
+
+type Tick struct{ At, Price int }
+
+//go:noinline
+func flush(ticks []Tick) {
+	for _, tick := range ticks { // want `because the slice may be a part of a larger array`
+		fmt.Println(&tick)
+	}
+}
+
+func Batched() { flush(append(make([]Tick, 0, 512), Tick{})) }
