@@ -294,25 +294,10 @@ func (s *scanner) clauses(n *ir.Node) {
 func rangeBoxes(n *ir.Node) bool {
 	for i, target := range n.Y.List {
 		if target.Type != nil && target.Type.Is(layout.Interface) {
-			if t := rangeValue(n.X.Type, i); t == nil || needsBox(t) {
+			if t := n.RangedType(i); t == nil || needsBox(t) {
 				return true
 			}
 		}
 	}
 	return false
-}
-
-// rangeValue returns the type of a range clause's first or second value, or nil
-// for an index or a rune.
-func rangeValue(operand *layout.Type, index int) *layout.Type {
-	if operand.IsArrayPointer() {
-		operand = operand.Elem()
-	}
-	switch {
-	case operand.Is(layout.Map):
-		return operand.Underlying().Parts[index]
-	case operand.Is(layout.Chan), index == 1 && !operand.Is(layout.String):
-		return operand.Elem()
-	}
-	return nil
 }
