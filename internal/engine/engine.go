@@ -58,7 +58,8 @@ type Analysis struct {
 	early      *mentions      // their methods, and those of the types that they lead to
 	compiled   []*ir.Func
 	expanded   map[*ir.Func]bool
-	cheap      map[*ir.Func]*ir.Func   // stand-ins that are within the inline budget
+	cheap      map[*ir.Func]*ir.Func // stand-ins that are within the inline budget
+	ifInlined  map[call][]*escape.Graph
 	groups     map[*ir.Func][]*ir.Func // by member
 	graphs     map[*ir.Func]*escape.Graph
 	ledgers    map[*escape.Graph]*cost.Ledger
@@ -72,7 +73,7 @@ func Analyse(input Input) *Analysis {
 		Input: input, Program: p,
 		instances: generic.New(p), solver: escape.NewSolver(p),
 		groups: map[*ir.Func][]*ir.Func{}, graphs: map[*ir.Func]*escape.Graph{}, cheap: map[*ir.Func]*ir.Func{},
-		ledgers: map[*escape.Graph]*cost.Ledger{}, expanded: map[*ir.Func]bool{},
+		ledgers: map[*escape.Graph]*cost.Ledger{}, expanded: map[*ir.Func]bool{}, ifInlined: map[call][]*escape.Graph{},
 	}
 	p.Accepted = acceptedAllocations(input)
 	a.inliner = inline.New(p, input.Mode, a.typeIsKnown)

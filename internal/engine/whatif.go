@@ -74,6 +74,17 @@ func (a *Analysis) Tags(obj *types.Func) []ir.Tag {
 // IfInlined returns the graphs that caller would have if callee were within the
 // inline budget. It returns nil unless both are declared in this package.
 func (a *Analysis) IfInlined(caller, callee *ir.Func) []*escape.Graph {
+	graphs, known := a.ifInlined[call{caller, callee}]
+	if !known {
+		graphs = a.forceInlining(caller, callee)
+		a.ifInlined[call{caller, callee}] = graphs
+	}
+	return graphs
+}
+
+type call struct{ caller, callee *ir.Func }
+
+func (a *Analysis) forceInlining(caller, callee *ir.Func) []*escape.Graph {
 	template := callee
 	if callee.Kind == ir.Instance {
 		template = callee.Origin
