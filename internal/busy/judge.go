@@ -51,7 +51,7 @@ func (u *unit) judge(l *loop, c *cycle.Cycle) (w wait, doubt string) {
 		}
 	}
 	switch {
-	case request != nil && (w.rule != rule.DoneIgnored || len(polls) > 0 || slices.ContainsFunc(others(w.on), isSignal)):
+	case request != nil && (w.rule != rule.DoneIgnored || len(polls) > 0 || slices.ContainsFunc(others(w.on), u.mayBeRequested)):
 		return w, request.Subject + " may cause what the loop waits for"
 	case w.on != nil:
 		return w, ""
@@ -134,7 +134,11 @@ func awaited(step *cycle.Step) bool {
 	return !step.Exit && step.Kind != cycle.Plain
 }
 
-func isSignal(c cycle.Channel) bool { return c.Done || c.Signal }
+// mayBeRequested reports whether a call that is not followed may close a channel
+// before it returns.
+func (u *unit) mayBeRequested(c cycle.Channel) bool {
+	return c.Done || c.Signal && !u.usage().ClosedInSight(c.Var)
+}
 
 func isQuit(c cycle.Channel) bool { return !c.Send && (c.Done || usage.NamedForQuitting(c.Name)) }
 

@@ -49,7 +49,7 @@ func (u *unit) judgeClosed(l *loop, step *cycle.Step, polls []*cycle.Step) (name
 	if channel.Done || use.Done || !use.Sent && (isQuit(channel) || channel.Signal && !step.Decides) {
 		name = rule.DoneIgnored
 	}
-	if step.Fallible {
+	if step.Fails {
 		name = rule.StickyError
 	}
 	ending := channel.Name + " is closed only along with the signal that ends the loop, or after it has ended"
@@ -58,6 +58,8 @@ func (u *unit) judgeClosed(l *loop, step *cycle.Step, polls []*cycle.Step) (name
 		return "", channel.Name + " is replaced, and the loop reads it afresh"
 	case slices.ContainsFunc(others(step), func(c cycle.Channel) bool { return c.Ends && index.ClosedWith(channel.Var, c.Var) }):
 		return "", ending
+	case slices.ContainsFunc(others(step), func(c cycle.Channel) bool { return u.readies(l, step, c) }):
+		return "", "the case for " + channel.Name + " makes another case ready"
 	case use.Done && slices.Contains(watched, usage.Context):
 		return "", channel.Name + " may belong to the context that the loop tests"
 	case channel.Done || use.Done:
@@ -92,6 +94,22 @@ func (u *unit) judgeClosed(l *loop, step *cycle.Step, polls []*cycle.Step) (name
 		return "", "nothing shows that " + channel.Name + " is ever closed"
 	}
 	return name, ""
+}
+
+// readies reports whether the case that a Closed step takes gives, on an earlier
+// trip, the signal that another case of its select waits for.
+func (u *unit) readies(l *loop, step *cycle.Step, other cycle.Channel) bool {
+	if other.Send || !other.Ends && !other.Signal {
+		return false
+	}
+	code := l.node
+	if cases := l.casesOf(step); step.Chosen < len(cases) {
+		code = cases[step.Chosen]
+	}
+	if other.Done || u.usage().Channel(other.Var).Done {
+		return u.usage().Signals(code, usage.Context)
+	}
+	return u.usage().Signals(code, other.Var)
 }
 
 func (l *loop) watch(signals ...[]token.Pos) usage.Watch {
@@ -132,10 +150,7 @@ func signalsOf(channels []cycle.Channel) []token.Pos {
 // exitsOf returns the variables of the other channels in the select of a Closed
 // step whose cases end the loop, whatever they carry.
 func (l *loop) exitsOf(step *cycle.Step) (all []token.Pos) {
-	var cases []ast.Stmt
-	if s := l.selectAt(step.Site); s != nil && step.Via == "" {
-		cases = slices.DeleteFunc(slices.Clone(s.Body.List), func(c ast.Stmt) bool { return c.(*ast.CommClause).Comm == nil })
-	}
+	cases := l.casesOf(step)
 	for i, c := range step.Channels {
 		switch {
 		case i == step.Chosen:
@@ -146,6 +161,15 @@ func (l *loop) exitsOf(step *cycle.Step) (all []token.Pos) {
 		}
 	}
 	return all
+}
+
+// casesOf returns the clause of each channel of a step, if its select is the loop's own.
+func (l *loop) casesOf(step *cycle.Step) []ast.Stmt {
+	s := l.selectAt(step.Site)
+	if s == nil || step.Via != "" {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(s.Body.List), func(c ast.Stmt) bool { return c.(*ast.CommClause).Comm == nil })
 }
 
 func leaves(list []ast.Stmt) bool {

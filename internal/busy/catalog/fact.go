@@ -170,13 +170,13 @@ func (x *exporter) function(decl *ast.FuncDecl) {
 }
 
 // isProbe reports whether a function that only reads could serve a loop as its
-// test or its pause: Len, IsEmpty, Front, or one with an empty body.
+// test or its pause: Len, Has, Front, a delay loop, or one with an empty body.
 func isProbe(fn *types.Func, decl *ast.FuncDecl) bool {
 	signature := fn.Signature()
 	if signature.Results().Len() == 0 {
-		return signature.Params().Len() == 0
+		return signature.Params().Len() == 0 || slices.ContainsFunc(decl.Body.List, isDelay)
 	}
-	if signature.Params().Len() > 0 || len(decl.Body.List) > 2 {
+	if signature.Params().Len()+len(decl.Body.List) > 2 || signature.Params().Len() > 0 && !isTest(signature) {
 		return false
 	}
 	if receiver := signature.Recv(); receiver != nil {
@@ -189,6 +189,22 @@ func isProbe(fn *types.Func, decl *ast.FuncDecl) bool {
 		return result.Info()&(types.IsBoolean|types.IsInteger) != 0
 	case *types.Chan, *types.Pointer:
 		return true
+	}
+	return false
+}
+
+// isTest reports whether a method answers yes or no about a number or a string.
+func isTest(signature *types.Signature) bool {
+	_, plain := signature.Params().At(0).Type().Underlying().(*types.Basic)
+	return plain && signature.Recv() != nil && signature.Results().At(0).Type() == types.Typ[types.Bool]
+}
+
+func isDelay(s ast.Stmt) bool {
+	switch s := s.(type) {
+	case *ast.ForStmt:
+		return len(s.Body.List) == 0
+	case *ast.RangeStmt:
+		return len(s.Body.List) == 0
 	}
 	return false
 }

@@ -159,7 +159,7 @@ func (s *scanner) Visit(n ast.Node) ast.Visitor {
 	case *ast.AssignStmt:
 		for _, target := range n.Lhs {
 			_, variable := target.(*ast.Ident)
-			s.Acts = s.Acts || !variable
+			s.Acts = s.Acts || !variable && (n.Tok != token.ADD_ASSIGN || s.Info.Types[n.Rhs[0]].Value == nil) // a tally, like x.n++
 		}
 	case *ast.CallExpr:
 		s.call(n)

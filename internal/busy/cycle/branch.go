@@ -39,10 +39,10 @@ func (r *run) branch(f *frame, b int, in *flow.Instr) int {
 	}) {
 		r.leave()
 	}
-	if !own && len(options) == 2 && !delays(f.code, succs[0]) {
+	side := r.fork(options...)
+	if !own && len(options) == 2 && !delays(f.code, succs[0]) && !r.settled(f.code, cond, succs[1-side]) {
 		r.guesses++
 	}
-	side := r.fork(options...)
 	if side == 1 && r.trip == 0 && in.Is(flow.LastCase) && r.possible(cond, true) && !r.polled(cond) {
 		r.unmatched = true
 	}

@@ -54,7 +54,7 @@ func (r *run) invoke(in *flow.Instr, t target) *term {
 		}
 		r.step(Called, t.name)
 	}
-	pos, failed, guesses, polls := r.pos, r.failed, r.guesses, r.decisions+len(r.gathered)
+	pos, failed, guesses, polls, steps := r.pos, r.failed, r.guesses, r.decisions+len(r.gathered), len(r.Steps)
 	f := newFrame(&scope{search: r.search, code: t.code, args: t.args, captures: t.captures}, in)
 	r.stack = append(r.stack, f)
 	_, result := r.walk(f, 0)
@@ -65,8 +65,15 @@ func (r *run) invoke(in *flow.Instr, t target) *term {
 	if r.trip == 0 && len(r.stack) == 1 && r.guesses > guesses && r.failed == nil && r.decisions+len(r.gathered) == polls {
 		r.bypassed = t.name
 	}
-	if !r.ended && r.failed != failed && in.Is(flow.Fallible) && r.errorOf(result, in).isZero() {
+	if r.ended || !in.Is(flow.Fallible) {
+		return result
+	}
+	if succeeds := r.errorOf(result, in).isZero(); succeeds && r.failed != failed {
 		r.stop(t.name + " takes the end of its input for success")
+	} else if !succeeds && len(r.stack) == 1 {
+		for _, step := range r.Steps[steps:] {
+			step.Fails = true
+		}
 	}
 	return result
 }
@@ -114,6 +121,14 @@ func (r *run) model(in *flow.Instr, t target) *term {
 		return timer
 	case effect.Read, effect.Stream, effect.Listen, effect.Accept:
 		return r.fail(in, t)
+	case effect.Search:
+		if in.Is(flow.Discarded) {
+			r.stop(exercised(t.name))
+		}
+		found := r.apply(t.name, t.args...)
+		r.readContents(t.args[0], found)
+		r.searches = append(r.searches, found)
+		return found
 	case effect.Scanned:
 		if slices.ContainsFunc(r.Steps, func(s *Step) bool { return s.Kind == FailedRead && s.address == t.args[0] }) {
 			return r.number(0)
@@ -213,6 +228,10 @@ func (r *run) plausibleError(cond *term, truth bool) bool {
 	case equal && want.low == 0 || len(want.except) == 1 && want.except[0] == 0:
 		return true // a test for nil
 	case subject.op == opErr:
+		// A context from elsewhere need not have a deadline, but can be cancelled.
+		if !equal && subject.a.op == opSymbol && r.unblocked() && slices.Equal(want.except, []int64{flow.Sentinel("context.DeadlineExceeded").N}) {
+			return r.assume(r.equal(subject, r.number(flow.Sentinel("context.Canceled").N)), true)
+		}
 		return equal || r.assume(r.not(subject), true)
 	case subject.op == opFailure:
 		if equal {

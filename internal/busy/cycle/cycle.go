@@ -69,7 +69,7 @@ type Step struct {
 	Channels []Channel // Default: all of the select's; Closed: likewise
 	Chosen   int       // Closed: the index of the closed channel
 	Asked    bool      // Closed: the loop learns it from the context's Err, and does not receive
-	Fallible bool      // Via returns an error
+	Fails    bool      // Via returns an error
 
 	reused         bool // the loop keeps the value for further use
 	late           bool // the first trip reads another place

@@ -33,6 +33,14 @@ func (r *run) doubt() string {
 	if i := slices.IndexFunc(r.written, r.isResult); i >= 0 && !unblocked {
 		return "storing a result in " + r.written[i].String() + " is the loop's work"
 	}
+	for _, found := range r.searches {
+		if slices.ContainsFunc(r.written, func(w *term) bool { return w.root() == found.a }) {
+			return "the loop writes to the slice that it searches"
+		}
+		if waits && !unblocked && !r.polled(found) {
+			return found.text + " is the loop's work"
+		}
+	}
 	if waits && r.bypassed != "" {
 		return r.bypassed + " is the loop's work, and skips it only in a state that the loop is unlikely to meet"
 	}
@@ -44,6 +52,9 @@ func (r *run) doubt() string {
 	}
 	if setting := r.unmetSetting(); setting != nil {
 		return "the path needs a value of " + setting.String() + " that the package never gives it"
+	}
+	if name := r.unmetMerge(); name != "" {
+		return ruledOut(name)
 	}
 	if polls && slices.ContainsFunc(r.trace, isBrief) {
 		return "the spin is limited to a millisecond or less"
@@ -101,7 +112,7 @@ func (r *run) offers(channel *term) bool {
 // it takes a closed one, or nil. The select would soon take that case instead.
 func (r *run) readyCase(step *Step) *Channel {
 	for i, c := range step.Channels {
-		if i != step.Chosen && !c.Send && !r.possible(r.not(r.of(opLen, c.value)), true) {
+		if i != step.Chosen && !c.Send && (c.value == step.address || !r.possible(r.not(r.of(opLen, c.value)), true)) {
 			return &step.Channels[i]
 		}
 	}
@@ -121,11 +132,13 @@ func (r *run) doubtStep(step *Step) string {
 	case step.Kind == Plain && step.late && step.address.op == opIndexAddr:
 		return "the path needs " + step.Subject + " to lead back to itself"
 	case step.Kind == Closed && r.readyCase(step) != nil:
-		return "the path needs a value in " + r.readyCase(step).Name + ", which the select then receives"
+		return "the path needs " + r.readyCase(step).Name + " to be ready, so the select soon takes that case"
 	case step.value == nil:
 		return ""
-	case step.value.op == opLoad && slices.ContainsFunc(r.written, func(w *term) bool { return w != step.address && r.mayAlias(w, step.address) }):
+	case step.value.op == opLoad && r.overwrites(step):
 		return "the loop may itself write " + step.Subject + " through another pointer"
+	case step.Kind == Plain && !step.Exit && r.defaulted(step):
+		return ruledOut(step.Subject)
 	case r.isUnknownState(step):
 		return "the path needs a value of " + step.Subject + " that the loop does not know"
 	case step.Kind == Contended && step.address.op == opSymbol && strings.HasSuffix(step.address.text, ")") &&
@@ -165,10 +178,10 @@ func isBrief(cond *term) bool {
 func isClock(t *term) bool { return t.op == opClock }
 
 // isResult reports whether the cycle leaves at an address something other than
-// a constant, a tally, the time or what it polls.
+// a constant, a tally, the time, the time elapsed or what it polls.
 func (r *run) isResult(address *term) bool {
 	base, _ := r.load(address).split()
-	return base != nil && base != r.initial(address) && base.op != opNewError && base.op != opClock &&
+	return base != nil && base != r.initial(address) && base.op != opNewError && !isClock(base) && (base.op != opDiff || !isClock(base.a)) &&
 		!base.contains(func(part *term) bool { return r.reads[part] != nil && r.reads[part].Decides })
 }
 

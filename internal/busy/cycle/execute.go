@@ -58,7 +58,11 @@ func (r *run) execute(f *frame, in *flow.Instr) *term {
 		if len(in.Args) > 0 && arg(0).op == opFailure {
 			r.stop("the loop tells one error from another")
 		}
-		return f.pure(in, f.value)
+		value := f.pure(in, f.value)
+		if in.Is(flow.OfMap) {
+			r.readContents(arg(0), value)
+		}
+		return value
 	default:
 		return f.pure(in, f.value)
 	}
@@ -82,7 +86,7 @@ func (r *run) step(kind Kind, subject string) *Step {
 	step := &Step{Kind: kind, Subject: subject, Pos: r.pos, Site: r.current.Pos}
 	step.reused = r.current.Is(flow.Reused)
 	if len(r.stack) > 1 {
-		step.Via, step.Fallible = r.stack[1].code.Name, r.stack[1].call.Is(flow.Fallible)
+		step.Via = r.stack[1].code.Name
 	}
 	if r.trip == 0 {
 		r.Steps = append(r.Steps, step)

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"example.com/govet-escape/internal/busy/effect"
+	"example.com/govet-escape/internal/busy/flow"
 )
 
 func (r *run) load(address *term) *term {
@@ -53,6 +54,14 @@ func (r *run) readMemory(address, value *term) {
 	step := r.observe(kind, address, value)
 	if step.UnderLock = locked; kind == Guarded && len(r.locks) > 0 {
 		step.lock = r.locks[len(r.locks)-1].address
+	}
+}
+
+// readContents records that value sums up what a map or slice holds. One that was
+// loaded from a variable has its step already.
+func (r *run) readContents(container, value *term) {
+	if container.op == opSymbol {
+		r.observe(Plain, container, value).UnderLock = len(r.locks) > 0 || r.relocks
 	}
 }
 
@@ -210,4 +219,24 @@ func (r *run) mayAlias(x, y *term) bool {
 	// One is a bare pointer. Parameters that point to a flag and to a counter differ,
 	// unless a caller shows otherwise.
 	return x.op != opSymbol || y.op != opSymbol || r.env.Aliased(x.variable, y.variable)
+}
+
+// apart reports whether one address is a parameter that no caller is seen to point
+// at the other.
+func (r *run) apart(x, y *term) bool {
+	if x.op != opSymbol {
+		x, y = y, x
+	}
+	return x.op == opSymbol && x.variable.IsValid() && y.variable.IsValid() &&
+		slices.ContainsFunc(r.top.code.Instrs, func(in flow.Instr) bool { return in.Op == flow.Param && in.Var == x.variable }) &&
+		!r.env.Aliased(x.variable, y.variable)
+}
+
+// overwrites reports whether the cycle may write what a step reads, through
+// another pointer. Atomics get the benefit of the doubt: they are for others to write.
+func (r *run) overwrites(step *Step) bool {
+	atomic := step.Kind == Atomic || step.Kind == Contended
+	return slices.ContainsFunc(r.written, func(w *term) bool {
+		return w != step.address && r.mayAlias(w, step.address) && (!atomic || !r.apart(w, step.address))
+	})
 }

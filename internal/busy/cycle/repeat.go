@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/govet-escape/internal/busy/effect"
 	"example.com/govet-escape/internal/busy/flow"
 )
 
@@ -58,25 +57,6 @@ func (r *run) cycle() *Cycle {
 		return nil
 	}
 	return new(r.Cycle)
-}
-
-// assumeEntry assumes the conditions on the way into the loop.
-func (r *run) assumeEntry(b int) {
-	code := r.top.code
-	for range maxDefinitions {
-		preds := slices.DeleteFunc(slices.Clone(code.Blocks[b].Preds), func(pred int) bool { return code.Inside(pred, r.loop) })
-		if len(preds) != 1 {
-			return
-		}
-		pred := &code.Blocks[preds[0]]
-		if slices.ContainsFunc(code.Instrs[pred.First:pred.End], func(in flow.Instr) bool { return in.Op == flow.Call && effect.Exits(in.Text) }) {
-			r.stop("the call before the loop does not return")
-		}
-		if last := &code.Instrs[pred.End-1]; last.Op == flow.If && pred.Succs[0] != pred.Succs[1] {
-			r.require(r.assume(r.top.before(last.Args[0]), pred.Succs[0] == b))
-		}
-		b = preds[0]
-	}
 }
 
 // progress tells what the last trip changed, or returns "".

@@ -25,6 +25,7 @@ type run struct {
 	start     []*term         // the loop's variables before the first trip
 	memory    map[*term]*term // by the address of a whole variable or element
 	written   []*term         // shared addresses
+	searches  []*term         // the results of searching slices
 	locks     []lock
 	relocks   bool  // the trip releases a lock that it began with
 	released  *term // that lock, until it is taken again

@@ -302,9 +302,14 @@ func (ts *terms) extract(tuple *term, i int64) *term {
 		return tuple.a
 	case tuple.op == opSelected, tuple.isZero():
 		return ts.number(0)
+	case i == 1 && tuple.is("lookup") && tuple.b.is("component") && tuple.b.n == 1 && tuple.b.a.is("next") && tuple.b.a.a == tuple.a:
+		return ts.truth(true) // a map has the keys that ranging over it gives
 	}
 	return ts.intern(shape{op: opApply, text: "component", n: i, a: tuple})
 }
+
+// is reports whether t applies the named pure function.
+func (t *term) is(function string) bool { return t.op == opApply && t.text == function }
 
 func (ts *terms) field(x *term, name string, variable token.Pos) *term {
 	for ; x.op == opWith; x = x.a {

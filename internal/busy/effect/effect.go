@@ -24,9 +24,10 @@ const (
 
 	Nothing
 	Identity
-	Pure  // the result depends on the arguments alone
-	Tidy  // as Pure, and a zero value stays zero
-	Parse // fails on empty input
+	Pure   // the result depends on the arguments alone
+	Tidy   // as Pure, and a zero value stays zero
+	Search // as Pure, but also depends on the elements of its first argument
+	Parse  // fails on empty input
 	Sum
 	Difference
 	Less
@@ -114,7 +115,7 @@ func Of(fn *types.Func) Effect {
 	case "unicode":
 		return when(oneOf(name, "ToLower", "ToUpper", "IsSpace", "IsLetter", "IsDigit"), Tidy)
 	case "slices":
-		return when(oneOf(name, "Contains", "Clone"), Tidy)
+		return when(oneOf(name, "Contains", "Index"), Search) | when(name == "Clone", Tidy)
 	case "strconv":
 		return when(name == "Atoi" || hasPrefix(name, "Parse"), Parse)
 	case "io":

@@ -59,7 +59,10 @@ func (b *body) builtin(op Op, name string, args []ssa.Value) Instr {
 	switch name {
 	case "len", "cap":
 		if _, ok := args[0].Type().Underlying().(*types.Chan); !ok {
-			return b.op(Apply, name, args...)
+			_, isMap := args[0].Type().Underlying().(*types.Map)
+			out := b.op(Apply, name, args...)
+			out.Flags = flagIf(isMap, OfMap)
+			return out
 		}
 		if name == "len" {
 			return b.op(ChanLen, "", args...)

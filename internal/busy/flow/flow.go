@@ -141,6 +141,7 @@ const (
 	Unsigned                     // Equal, Less
 	Private                      // Alloc, Free: no other goroutine can reach it
 	Handle                       // Load: of a channel or context, which is taken not to be replaced before a loop starts
+	OfMap                        // Apply: the length of a map
 	CommaOk                      // Receive
 	Blocking                     // Select
 	Dynamic                      // Call, Defer: of a function value

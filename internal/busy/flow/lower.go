@@ -251,6 +251,9 @@ func (b *body) instruction(in ssa.Instruction) Instr {
 	case *ssa.Next:
 		return b.op(Apply, "next", in.Iter)
 	case *ssa.Extract:
+		if picksAtRandom(in) {
+			return Instr{Op: Work, Text: "the range picks an element of the map at random"}
+		}
 		out := b.op(Extract, "", in.Tuple)
 		out.N = int64(in.Index)
 		if call, ok := in.Tuple.(*ssa.Call); ok {
@@ -296,6 +299,17 @@ func (b *body) instruction(in ssa.Instruction) Instr {
 		return Instr{Op: Work, Text: "updating a map is progress"}
 	}
 	return Instr{Op: Work, Text: "the computation is progress"}
+}
+
+// picksAtRandom reports whether a key or value comes from a range over a map that
+// never takes a second turn.
+func picksAtRandom(part *ssa.Extract) bool {
+	next, ok := part.Tuple.(*ssa.Next)
+	if !ok || next.IsString || part.Index == 0 || uses(part) == 0 {
+		return false
+	}
+	// With no edge back to it, go/ssa joins the test to the block that starts the range.
+	return next.Iter.(*ssa.Range).Block() == next.Block()
 }
 
 // uses counts what refers to v or its components, other than the debugger.
