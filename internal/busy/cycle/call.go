@@ -194,7 +194,7 @@ func (r *run) fail(in *flow.Instr, t target) *term {
 	switch {
 	case r.polled(t.args[0]):
 		r.stop("the source is fetched anew for each attempt")
-	case in.Is(flow.Discarded):
+	case in.Is(flow.Discarded) && in.Is(flow.Fallible): // a Scanner's data is asked for separately
 		r.stop(exercised(t.name))
 	case t.args[0].String() == "rand.Reader":
 		r.stop("rand.Reader does not fail")
