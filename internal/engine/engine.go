@@ -60,10 +60,8 @@ type Analysis struct {
 	expanded   map[*ir.Func]bool
 	cheap      map[*ir.Func]*ir.Func // stand-ins that are within the inline budget
 	ifInlined  map[call][]*escape.Graph
-	groups     map[*ir.Func][]*ir.Func // by member
-	graphs     map[*ir.Func]*escape.Graph
+	graphs     map[*ir.Func]*escape.Graph // by member
 	ledgers    map[*escape.Graph]*cost.Ledger
-	keep       bool // whether graphs will be asked for
 }
 
 // Analyse lowers and prices a package.
@@ -72,7 +70,7 @@ func Analyse(input Input) *Analysis {
 	a := &Analysis{
 		Input: input, Program: p,
 		instances: generic.New(p), solver: escape.NewSolver(p),
-		groups: map[*ir.Func][]*ir.Func{}, graphs: map[*ir.Func]*escape.Graph{}, cheap: map[*ir.Func]*ir.Func{},
+		graphs: map[*ir.Func]*escape.Graph{}, cheap: map[*ir.Func]*ir.Func{},
 		ledgers: map[*escape.Graph]*cost.Ledger{}, expanded: map[*ir.Func]bool{}, ifInlined: map[call][]*escape.Graph{},
 	}
 	p.Accepted = acceptedAllocations(input)
@@ -134,38 +132,27 @@ func (a *Analysis) expand(fn *ir.Func) {
 func (a *Analysis) solve(group []*ir.Func) {
 	var graph *escape.Graph
 	if !a.Program.Guard(group[0].Top(), func() {
-		if graph = a.solver.Solve(group); a.groups[group[0]] == nil {
-			cost.Open(a.Program, graph).SumUp()
-		}
+		graph = a.solver.Solve(group)
+		cost.Open(a.Program, graph).SumUp()
 	}) {
 		for _, fn := range group {
 			fn.Failed = true
 		}
 		return
 	}
+	graph = graph.Clone()
 	for _, fn := range group {
-		a.groups[fn] = group
-	}
-	if a.keep {
-		a.graphs[group[0]] = graph.Clone()
+		a.graphs[fn] = graph
 	}
 }
 
 // Graph returns the solved graph that holds fn, or nil if fn is not analysed:
 // it is foreign, it failed, or it is a closure that nothing refers to any more.
 func (a *Analysis) Graph(fn *ir.Func) *escape.Graph {
-	a.keep = true
 	if !fn.Captive() {
 		a.order.From(fn)
 	}
-	group := a.groups[fn]
-	if group == nil {
-		return nil
-	}
-	if a.graphs[group[0]] == nil { // it was solved for the fact alone
-		a.solve(group)
-	}
-	return a.graphs[group[0]]
+	return a.graphs[fn]
 }
 
 // GraphsOf returns the graphs of some top-level functions and of their

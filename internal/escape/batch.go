@@ -90,7 +90,7 @@ func (s *Solver) reset(group []*ir.Func) {
 	s.placeOf = append(s.placeOf, make([]place, s.program.NumVars()-len(s.placeOf))...)
 	s.locations = append(s.locations[:0], make([]location, firstLocation)...)
 	s.funcs, s.edges, s.closures, s.outgoing = group, s.edges[:0], s.closures[:0], nil
-	s.holes = s.holes[:0]
+	s.holes, s.byTop = s.holes[:0], nil
 	for _, fn := range group {
 		s.inGroup[fn] = true
 	}

@@ -100,8 +100,9 @@ type Graph struct {
 	edges     []edge
 	// resultsLost holds the closures that may be called from anywhere.
 	resultsLost map[*ir.Func]bool
-	search      *search   // reused for each flow that is asked for
-	outgoing    [][]int32 // by place; built when a flow is first asked for
+	byTop       map[*ir.Func][]Site // built on demand
+	search      *search             // reused for each flow that is asked for
+	outgoing    [][]int32           // by place; built when a flow is first asked for
 }
 
 func (g *Graph) flow(k hole, src place) {

@@ -44,6 +44,18 @@ func (g *Graph) Sites() iter.Seq[Site] {
 	}
 }
 
+// SitesOf returns the sites of one top-level function and its closures, in time
+// that does not grow with the rest of its group.
+func (g *Graph) SitesOf(top *ir.Func) []Site {
+	if g.byTop == nil {
+		g.byTop = map[*ir.Func][]Site{}
+		for site := range g.Sites() {
+			g.byTop[site.Func.Top()] = append(g.byTop[site.Func.Top()], site)
+		}
+	}
+	return g.byTop[top]
+}
+
 func (g *Graph) site(at place) Site {
 	l := &g.locations[at]
 	return Site{Graph: g, Node: l.node, Func: l.fn, Escapes: l.escapes, Mutated: l.mutated, InLoop: l.depth > 1, at: at}

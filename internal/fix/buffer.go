@@ -7,6 +7,7 @@ import (
 	"go/token"
 	"go/types"
 	"math/bits"
+	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/analysis"
@@ -207,9 +208,7 @@ func (fn *function) runsOnce() bool {
 
 // isRecursive reports whether a larger frame could be multiplied.
 func (fn *function) isRecursive() (recursive bool) {
-	for _, member := range fn.a.Graph(fn.top).Funcs() {
-		recursive = recursive || member.Top() != fn.top
-	}
+	recursive = slices.ContainsFunc(fn.a.Graph(fn.top).Funcs(), func(member *ir.Func) bool { return member.Top() != fn.top })
 	ir.WalkWithClosures(fn.top.Body, func(n *ir.Node) { recursive = recursive || n.Func == fn.top })
 	return recursive
 }

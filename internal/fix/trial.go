@@ -96,8 +96,8 @@ type siteKey struct {
 // eachSite visits the sites of top and its closures.
 func (fn *function) eachSite(top *ir.Func, r rewrite, visit func(siteKey, escape.Site)) {
 	for _, graph := range fn.a.GraphsOf(top) {
-		for site := range graph.Sites() {
-			if pos := fn.a.Program.Written(site.Pos()).Token(); pos.IsValid() && site.Func.Top() == top {
+		for _, site := range graph.SitesOf(top) {
+			if pos := fn.a.Program.Written(site.Pos()).Token(); pos.IsValid() {
 				visit(siteKey{r.original(pos), site.Node.Op, fn.a.Program.IsCopy(site.Pos())}, site)
 			}
 		}
