@@ -203,7 +203,7 @@ func (fn *function) lowerBound(e ast.Expr) (least int64, signed, ok bool) {
 // runsOnce reports whether the function is one whose allocations nobody counts.
 func (fn *function) runsOnce() bool {
 	decl := fn.Decl
-	return decl.Recv == nil && (decl.Name.Name == "init" || decl.Name.Name == "main" && fn.Pkg.Name() == "main") || fn.InTest(decl.Pos())
+	return decl.Recv == nil && (decl.Name.Name == "init" || decl.Name.Name == "main" && fn.Pkg.Name() == "main")
 }
 
 // isRecursive reports whether a larger frame could be multiplied.

@@ -62,6 +62,9 @@ func (f *fixer) candidates() (sites []escape.Site) {
 	tops := map[*ir.Func]bool{}
 	var ordered []*ir.Func
 	for _, fn := range f.a.Lowered.Funcs {
+		if f.isTestCode(fn) {
+			continue
+		}
 		if fn.Generic != nil {
 			probes := f.a.Probes(fn)
 			if len(probes) == 0 {
@@ -80,6 +83,10 @@ func (f *fixer) candidates() (sites []escape.Site) {
 	}
 	return sites
 }
+
+// isTestCode reports whether fn is declared in a test file. Nothing there is
+// avoidable: every string that t.Fatalf prints would be, and nobody counts those.
+func (f *fixer) isTestCode(fn *ir.Func) bool { return fn.Pos.At > 0 && f.InTest(fn.Pos.Token()) }
 
 func (f *fixer) isCandidate(site escape.Site) bool {
 	n := site.Node

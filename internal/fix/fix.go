@@ -189,13 +189,14 @@ func (fn *function) treat(subjects []*subject) {
 	for _, s := range subjects {
 		s.Cold, s.variable = fn.judge(s), fn.variable(s)
 	}
+	inTest := fn.isTestCode(fn.top)
 	// Where several would work, the first is best.
 	for _, propose := range []func(*subject) *proposal{
 		fn.indexLocally, fn.copyPart, fn.copyInBranch, fn.indexElement, fn.cloneString, fn.formatString, fn.makeConstant, fn.stackBuffer,
 	} {
 		var proposals []*proposal
 		for _, s := range subjects {
-			if s.Fix != nil {
+			if s.Fix != nil || inTest && s.Node.Op != ir.Local {
 				continue
 			}
 			if p := propose(s); p != nil && fn.content(s.pos) != nil {
