@@ -42,7 +42,8 @@ var (
 )
 
 // allocationsByLine runs a package's benchmarks and counts the objects that each
-// line allocates. Inlined code counts for its outermost call, as a site does.
+// line allocates. Inlined code counts for its outermost call and a loop's body for
+// itself, as a site does.
 func allocationsByLine(t *testing.T, pkg string) map[string]int {
 	scratch := t.TempDir()
 	profile := filepath.Join(scratch, "heap")
@@ -58,7 +59,9 @@ func allocationsByLine(t *testing.T, pkg string) map[string]int {
 			if m[1] != "" {
 				location = m[1]
 			}
-			frames[location] = frame{m[2], m[3]}
+			if !strings.Contains(frames[location].function, "-range") {
+				frames[location] = frame{m[2], m[3]}
+			}
 		}
 	}
 	counts := map[string]int{}
