@@ -17,6 +17,9 @@ func (u *unit) judgeFailure(l *loop, c *cycle.Cycle, step *cycle.Step, polls []*
 	if u.InTest(l.pos) && slices.ContainsFunc(c.Steps, func(s *cycle.Step) bool { return strings.HasSuffix(s.Subject, "Deadline") }) {
 		return "", "a test that sets a deadline expects " + step.Subject + " to fail only by timing out"
 	}
+	if step.Kind == cycle.FailedRead && expectsInput(step, polls) {
+		return "", "the loop calls " + step.Subject + " without waiting only when its counts show that there is input"
+	}
 	for _, poll := range polls {
 		if poll.Kind == cycle.Default && !slices.ContainsFunc(poll.Channels, func(c cycle.Channel) bool { return !c.Send }) {
 			continue // an offer to report the error is no test
@@ -33,6 +36,16 @@ func (u *unit) judgeFailure(l *loop, c *cycle.Cycle, step *cycle.Step, polls []*
 		}
 	}
 	return rule.StickyError, ""
+}
+
+// expectsInput reports whether a cycle gets to a read by finding a shared count
+// above zero, or one cursor behind another. The read would then not fail.
+//
+//	if consumed.Load() >= produced.Load() { <-more }; n, err := file.Read(p)
+func expectsInput(read *cycle.Step, polls []*cycle.Step) bool {
+	return slices.ContainsFunc(polls, func(s *cycle.Step) bool {
+		return (s.Counts || s.Lags) && s.Site < read.Site && !s.Exit && (s.Kind == cycle.Atomic || s.Kind == cycle.Guarded)
+	})
 }
 
 // judgeClosed looks for evidence that a channel is closed while the loop runs.

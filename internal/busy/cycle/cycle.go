@@ -61,6 +61,7 @@ type Step struct {
 	Decides   bool // a branch of the cycle depends on it
 	UnderLock bool // even if it is Plain, as nothing is seen to write it
 	Counts    bool // the cycle needs any number but zero
+	Lags      bool // the cycle needs it to be below another value that it polls
 	Deadline  bool // the cycle compares it with the clock
 	IsSet     bool // the cycle needs the variable to be true
 	Tested    bool // a failure: a branch depends on the error

@@ -149,6 +149,9 @@ func (r *run) doubtStep(step *Step) string {
 		step.IsSet = r.bounds(step.value).point()
 		step.Counts = !step.IsSet
 	}
+	step.Lags = !r.bounds(step.value).point() && slices.ContainsFunc(r.Steps, func(other *Step) bool {
+		return other != step && other.Decides && other.value != nil && r.difference(step.value, other.value).high < 0
+	})
 	return ""
 }
 
