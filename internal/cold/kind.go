@@ -126,38 +126,46 @@ func (f *Func) returnsError(c inspector.Cursor) bool {
 	if !ok {
 		return false
 	}
+	var previous ast.Node
+	if sibling, ok := c.PrevSibling(); ok {
+		previous = sibling.Node()
+	}
 	results := f.signatureAround(c).Results()
-	var failure *types.Var // the last result, if it is an error
-	if results.Len() > 0 && isError(results.At(results.Len()-1).Type()) {
-		failure = results.At(results.Len() - 1)
+	fallible := results.Len() > 0 && isError(results.At(results.Len()-1).Type())
+	report, ok := previous.(*ast.ExprStmt)
+	reported := ok && f.makesError(report.X)
+	if len(ret.Results) == 0 {
+		return reported || fallible && f.isErrorValue(f.assigned(previous, results.At(results.Len()-1)))
 	}
-	var last ast.Expr
-	returned := types.Object(failure)
-	if len(ret.Results) > 0 {
-		last = ast.Unparen(ret.Results[len(ret.Results)-1])
-		name, _ := last.(*ast.Ident)
-		returned = f.Info.Uses[name]
+	last := ast.Unparen(ret.Results[len(ret.Results)-1])
+	if !fallible || results.Len() != len(ret.Results) {
+		return reported || f.makesError(last)
 	}
-	if failure != nil && last != nil && f.Info.Types[last].IsNil() {
+	if f.Info.Types[last].IsNil() {
 		return false
 	}
-	if previous, ok := c.PrevSibling(); ok {
-		switch previous := previous.Node().(type) {
-		case *ast.ExprStmt:
-			if f.makesError(previous.X) {
-				return true
-			}
-		case *ast.AssignStmt: // err = errors.New(text); return
-			name, _ := previous.Lhs[0].(*ast.Ident)
-			if failure != nil && name != nil && len(previous.Lhs) == 1 && f.Info.ObjectOf(name) == returned {
-				return f.isErrorValue(previous.Rhs[0])
-			}
+	if name, ok := last.(*ast.Ident); ok {
+		if value := f.assigned(previous, f.Info.Uses[name]); value != nil {
+			return f.isErrorValue(value)
 		}
 	}
-	return last != nil && (f.makesError(last) || failure != nil && results.Len() == len(ret.Results) && f.isErrorValue(last))
+	return reported || f.isErrorValue(last)
 }
 
-// isErrorValue reports whether an operand of type error is plainly not nil.
+// assigned returns the value that a statement gives to v alone, or nil.
+//
+//	err = errors.New(text); return
+func (f *Func) assigned(statement ast.Node, v types.Object) ast.Expr {
+	if assign, ok := statement.(*ast.AssignStmt); ok && len(assign.Lhs) == 1 {
+		if name, ok := assign.Lhs[0].(*ast.Ident); ok && f.Info.ObjectOf(name) == v {
+			return assign.Rhs[0]
+		}
+	}
+	return nil
+}
+
+// isErrorValue reports whether an operand of type error, if there is one, is
+// plainly not nil.
 func (f *Func) isErrorValue(e ast.Expr) bool {
 	if f.makesError(e) {
 		return true

@@ -39,3 +39,13 @@ func Named(field []byte) (n int, err error) {
 	}
 	return len(word), nil
 }
+
+//go:noinline
+func Discards(field []byte, release func() error) (int, error) {
+	word := string(field) // want `only an error path needs that .* → clone`
+	if word == "maybe" {
+		_ = release()
+		return 0, &SyntaxError{Word: word}
+	}
+	return len(word), nil
+}

@@ -46,6 +46,7 @@ func cases() map[string]func(n int) any {
 		"branch.Iterated":  func(n int) any { return branch.Iterated(readings(n)) },
 		"branch.Switched":  func(n int) any { return []any{branch.Switched(readings(n)[0]), branch.Last} },
 		"clone.Named":      func(n int) any { return both(clone.Named(word(n))) },
+		"clone.Discards":   func(n int) any { return both(clone.Discards(word(n), func() error { return nil })) },
 		"part.Element":     func(n int) any { return part.Element(n) },
 		"part.Chosen":      func(n int) any { return part.Chosen(n) },
 		"part.Field":       func(n int) any { return part.Field(part.Settings{URLPath: "/"}) },
