@@ -13,6 +13,7 @@ import (
 	"go/token"
 	"slices"
 
+	"example.com/govet-escape/internal/checked"
 	"example.com/govet-escape/internal/directive"
 	"example.com/govet-escape/internal/engine"
 	"example.com/govet-escape/internal/explain"
@@ -85,8 +86,6 @@ func (c *checker) rejectUncompiled(d *directive.Directive) {
 	c.reject(d, "//escape:%s checks nothing here: the compiler makes no code for this function", d.Kind)
 }
 
-func within(n ast.Node, pos token.Pos) bool { return n.Pos() <= pos && pos < n.End() }
-
 // tops returns the analysed top-level functions that hold the code of n, which
 // are several for generic code. If there are none, it rejects d.
 func (c *checker) tops(d *directive.Directive, n ast.Node) []*ir.Func {
@@ -94,7 +93,7 @@ func (c *checker) tops(d *directive.Directive, n ast.Node) []*ir.Func {
 	for _, fn := range c.Lowered.Funcs {
 		if source, ok := c.Lowered.Declaration(fn); !ok {
 			initializers = append(initializers, fn)
-		} else if within(source.Decl, n.Pos()) {
+		} else if checked.Holds(source.Decl, n.Pos()) {
 			declared = append(declared, fn)
 		}
 	}
@@ -123,7 +122,7 @@ func (c *checker) inFunction(pos token.Pos) bool {
 	return slices.ContainsFunc(c.Files, func(file *ast.File) bool {
 		return slices.ContainsFunc(file.Decls, func(decl ast.Decl) bool {
 			_, isFunc := decl.(*ast.FuncDecl)
-			return isFunc && within(decl, pos)
+			return isFunc && checked.Holds(decl, pos)
 		})
 	})
 }

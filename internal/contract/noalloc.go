@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/govet-escape/internal/checked"
 	"example.com/govet-escape/internal/cost"
 	"example.com/govet-escape/internal/directive"
 	"example.com/govet-escape/internal/explain"
@@ -74,7 +75,7 @@ func (a *audit) inlinedCopies(top *ir.Func) bool {
 }
 
 func (a *audit) judge(charge cost.Charge) {
-	inSource := func(pos token.Pos) bool { return within(a.source, pos) }
+	inSource := func(pos token.Pos) bool { return checked.Holds(a.source, pos) }
 	if charge.Accepted || charge.ToPanic {
 		return
 	}

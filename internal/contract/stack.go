@@ -6,6 +6,7 @@ import (
 	"go/types"
 	"slices"
 
+	"example.com/govet-escape/internal/checked"
 	"example.com/govet-escape/internal/cost"
 	"example.com/govet-escape/internal/directive"
 	"example.com/govet-escape/internal/ir"
@@ -62,7 +63,7 @@ func canPoint(t types.Type) bool {
 }
 
 func (s *statement) holds(pos token.Pos) bool {
-	return within(s.node, pos) && !slices.ContainsFunc(s.literals, func(lit ast.Node) bool { return lit.Pos() < pos && pos < lit.End() })
+	return checked.Holds(s.node, pos) && !slices.ContainsFunc(s.literals, func(lit ast.Node) bool { return lit.Pos() < pos && pos < lit.End() })
 }
 
 func (c *checker) stack(d *directive.Directive) {
@@ -90,7 +91,7 @@ func (c *checker) inLiteral(pos token.Pos) (found bool) {
 	for _, file := range c.Files {
 		ast.Inspect(file, func(n ast.Node) bool {
 			_, isLiteral := n.(*ast.FuncLit)
-			inside := n != nil && within(n, pos)
+			inside := n != nil && checked.Holds(n, pos)
 			found = found || inside && isLiteral
 			return inside
 		})

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/tools/go/types/typeutil"
 
 	"example.com/govet-escape/internal/busy/effect"
+	"example.com/govet-escape/internal/checked"
 )
 
 // awaits reports whether a function gets to s, or returns if s is deferred, only
@@ -37,7 +38,7 @@ func (t *traffic) awaits(s site, signals []token.Pos) bool {
 		}
 		seen[b] = true
 		for _, n := range b.Nodes {
-			if _, returns := n.(*ast.ReturnStmt); s.deferred && returns || !s.deferred && within(n, s.pos) {
+			if _, returns := n.(*ast.ReturnStmt); s.deferred && returns || !s.deferred && checked.Holds(n, s.pos) {
 				return true
 			}
 			if !offered[n] && t.receives(n, signals) {

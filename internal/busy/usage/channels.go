@@ -4,6 +4,8 @@ import (
 	"go/ast"
 	"go/token"
 	"slices"
+
+	"example.com/govet-escape/internal/checked"
 )
 
 // A Channel is what is known of a class of channel variables.
@@ -20,7 +22,7 @@ func (c *Channel) Closed() bool { return len(c.closes) > 0 }
 
 // ClosedIn reports whether some code closes the channel.
 func (c *Channel) ClosedIn(code ast.Node) bool {
-	return slices.ContainsFunc(c.closes, func(s signal) bool { return within(code, s.pos) })
+	return slices.ContainsFunc(c.closes, func(s signal) bool { return checked.Holds(code, s.pos) })
 }
 
 // Channel describes the channel in a variable.
@@ -89,7 +91,7 @@ func (x *Index) closedDuring(channel token.Pos, w Watch, known map[token.Pos]boo
 		in, callers := t.functions[closing.in], t.callers[closing.in]
 		start, over := t.start(closing.site, w)
 		switch {
-		case in.test != nil && !within(in.test, w.Loop.Pos()):
+		case in.test != nil && !checked.Holds(in.test, w.Loop.Pos()):
 			return false // another test's channel
 		case over, t.endsWithMarker(closing, w.Syntax):
 			return false

@@ -5,6 +5,8 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+
+	"example.com/govet-escape/internal/checked"
 )
 
 // spellings indexes some files by syntax alone.
@@ -170,7 +172,7 @@ func (x *Index) name(pos token.Pos) *ast.Ident {
 func (x *Index) path(pos token.Pos) (path []ast.Node) {
 	if file := x.source.File(pos); file != nil {
 		ast.Inspect(file, func(n ast.Node) bool {
-			if n == nil || !within(n, pos) {
+			if n == nil || !checked.Holds(n, pos) {
 				return false
 			}
 			path = append(path, n)

@@ -107,5 +107,3 @@ func is[T types.Type](t types.Type) bool {
 }
 
 func isChannel(t types.Type) bool { return is[*types.Chan](t) }
-
-func within(code ast.Node, pos token.Pos) bool { return code.Pos() <= pos && pos < code.End() }

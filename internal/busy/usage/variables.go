@@ -4,6 +4,8 @@ import (
 	"go/ast"
 	"go/token"
 	"slices"
+
+	"example.com/govet-escape/internal/checked"
 )
 
 func (x *Index) writesOf(variable token.Pos) []mention {
@@ -46,7 +48,7 @@ func (x *Index) Final(variable token.Pos) bool {
 // that runs a loop of the function host, and not by the loop.
 func (x *Index) Raced(variable token.Pos, loop ast.Node, host token.Pos) bool {
 	writes := x.writesOf(variable)
-	if len(writes) == 0 || slices.ContainsFunc(writes, func(w mention) bool { return within(loop, w.pos) }) {
+	if len(writes) == 0 || slices.ContainsFunc(writes, func(w mention) bool { return checked.Holds(loop, w.pos) }) {
 		return false
 	}
 	launched := len(x.launches(host)) > 0
