@@ -140,7 +140,6 @@ func (a *Analysis) solve(group []*ir.Func) {
 		}
 		return
 	}
-	graph = graph.Clone()
 	for _, fn := range group {
 		a.graphs[fn] = graph
 	}

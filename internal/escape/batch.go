@@ -43,8 +43,8 @@ func NewSolver(program *ir.Program) *Solver {
 	}
 }
 
-// Solve sets the tags of a group of functions that refer to one another. The
-// graph is valid until the next call, unless it is cloned.
+// Solve sets the tags of a group of functions that refer to one another, and
+// returns their graph.
 func (s *Solver) Solve(group []*ir.Func) *Graph {
 	s.reset(group)
 	for _, fn := range group {
@@ -66,14 +66,10 @@ func (s *Solver) Solve(group []*ir.Func) *Graph {
 	for _, fn := range group {
 		s.tag(fn)
 	}
-	return &s.Graph
-}
-
-// Clone returns a copy that outlasts the next Solve.
-func (g *Graph) Clone() *Graph {
+	// The solver keeps its own storage for the next group.
 	return &Graph{
-		program: g.program, funcs: g.funcs, locations: slices.Clone(g.locations), edges: slices.Clone(g.edges),
-		resultsLost: maps.Clone(g.resultsLost),
+		program: s.program, funcs: group, locations: slices.Clone(s.locations), edges: slices.Clone(s.edges),
+		resultsLost: maps.Clone(s.resultsLost),
 	}
 }
 
@@ -89,8 +85,7 @@ func (s *Solver) reset(group []*ir.Func) {
 	}
 	s.placeOf = append(s.placeOf, make([]place, s.program.NumVars()-len(s.placeOf))...)
 	s.locations = append(s.locations[:0], make([]location, firstLocation)...)
-	s.funcs, s.edges, s.closures, s.outgoing = group, s.edges[:0], s.closures[:0], nil
-	s.holes, s.byTop = s.holes[:0], nil
+	s.funcs, s.edges, s.closures, s.holes = group, s.edges[:0], s.closures[:0], s.holes[:0]
 	for _, fn := range group {
 		s.inGroup[fn] = true
 	}
