@@ -62,8 +62,12 @@ func parseComment(text string) *Directive {
 //	///escape:noalloc
 //	//nolint:errcheck //escape:stack
 func strayContract(body string) (Kind, bool) {
+	// This runs on every comment of every package, and Contains is the fast search.
+	if !strings.Contains(body, tool) {
+		return "", false
+	}
 	at := strings.LastIndex(body, tool)
-	if at < 0 || len(body) <= at+len(tool) {
+	if len(body) <= at+len(tool) {
 		return "", false
 	}
 	before, separator, rest := body[:at], body[at+len(tool)], body[at+len(tool)+1:]

@@ -42,6 +42,14 @@ func (f *fixer) remark(v *cold.Verdict) string {
 	return fmt.Sprintf("it is allocated on every %s, but only %s", payer, paths)
 }
 
+// Advice that several kinds of site share.
+const (
+	iteratorAdvice = "range over a call of a small iterator function, which the compiler can inline, or use a plain loop"
+	appendAdvice   = "let the caller pass in a slice to append to"
+	workerAdvice   = "start fewer goroutines, and send them the work on a channel"
+	deferAdvice    = "move the loop's body into a function, so that its defer runs on each iteration"
+)
+
 // advice says what to do about a site that has no fix.
 func (f *fixer) advice(s *subject) string {
 	if !s.Escapes {
@@ -112,7 +120,7 @@ func (f *fixer) adviceByCause(s *subject, name string) string {
 		return fmt.Sprintf("send %s itself, which the channel copies, or take it from a sync.Pool", name)
 	case rule.Loop:
 		if last.Cause == ir.Deferred {
-			return "move the loop's body into a function, so that its defer runs on each iteration"
+			return deferAdvice
 		}
 		return fmt.Sprintf("keep a copy of %s, or its index, rather than its address", name)
 	case rule.Goroutine:
@@ -146,8 +154,6 @@ func sharingAdvice(s *subject, name, sharer string) string {
 	}
 	return fmt.Sprintf("give the %s a copy of %s, if it neither changes it nor must see later changes; otherwise %s", sharer, name, gather)
 }
-
-const iteratorAdvice = "range over a call of a small iterator function, which the compiler can inline, or use a plain loop"
 
 // isLock reports whether the site is a variable that must not be copied.
 func (s *subject) isLock() bool { return s.variable != nil && holdsLock(s.variable.Type()) }

@@ -15,7 +15,6 @@ import (
 
 	"example.com/govet-escape/internal/checked"
 	"example.com/govet-escape/internal/cost"
-	"example.com/govet-escape/internal/escape"
 	"example.com/govet-escape/internal/ir"
 )
 
@@ -223,10 +222,8 @@ func (fn *function) hasConstantCopy(s *subject) bool {
 		fn.constantMakes = map[token.Pos]bool{}
 		for _, graph := range fn.a.GraphsOf(fn.a.Own()...) {
 			for site := range graph.Sites() {
-				if site.Node.Op == ir.MakeSlice && fn.a.Program.IsCopy(site.Pos()) {
-					if _, known := escape.ConstantCapacity(site.Node); known {
-						fn.constantMakes[site.Pos().Token()] = true
-					}
+				if site.Node.Op == ir.MakeSlice && fn.a.Program.IsCopy(site.Pos()) && !isVariableMake(site) {
+					fn.constantMakes[site.Pos().Token()] = true
 				}
 			}
 		}

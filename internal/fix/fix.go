@@ -28,6 +28,7 @@ import (
 	"example.com/govet-escape/internal/escape"
 	"example.com/govet-escape/internal/explain"
 	"example.com/govet-escape/internal/ir"
+	"example.com/govet-escape/internal/layout"
 	"example.com/govet-escape/internal/lower"
 )
 
@@ -90,6 +91,7 @@ type fixer struct {
 	constants     map[*types.Var]*proposal
 	globalUses    map[*types.Var][]*ast.Ident
 	constantMakes map[token.Pos]bool
+	buffered      map[*layout.Type]bool
 	strings       *types.Package
 }
 

@@ -92,20 +92,19 @@ func (fn *function) indexLocally(s *subject) *proposal {
 //
 //	batch := make([]T, 0, 512)
 func (f *fixer) isBuffered(elem *layout.Type) bool {
-	for _, graph := range f.a.GraphsOf(f.a.Own()...) {
-		for site := range graph.Sites() {
-			switch n := site.Node; {
-			case site.Escapes:
-			case n.Op == ir.MakeSlice && n.Type.Elem() == elem:
-				if _, constant := escape.ConstantCapacity(n); constant {
-					return true
+	if f.buffered == nil {
+		f.buffered = map[*layout.Type]bool{}
+		for _, graph := range f.a.GraphsOf(f.a.Own()...) {
+			for site := range graph.Sites() {
+				n := site.Node
+				isArray := n.Op == ir.Local && n.Var.AddrTaken && n.Type.Is(layout.Array)
+				if !site.Escapes && (isArray || n.Op == ir.MakeSlice && !isVariableMake(site)) {
+					f.buffered[n.Type.Elem()] = true
 				}
-			case n.Op == ir.Local && n.Var.AddrTaken && n.Type.Is(layout.Array) && n.Type.Elem() == elem:
-				return true
 			}
 		}
 	}
-	return false
+	return f.buffered[elem]
 }
 
 // indexName returns a name that the loop does not mention, and that the fixes of

@@ -27,7 +27,7 @@ func adviceByKind(s *subject) string {
 		return "pass a slice that lives longer, as s..., or let the callee copy the elements that it keeps"
 	case n.Op == ir.MakeSlice, n.Op == ir.SliceLit, n.Op == ir.StringToBytes, n.Op == ir.StringToRunes:
 		if returned {
-			return "let the caller pass in a slice to append to"
+			return appendAdvice
 		}
 		return "reuse a slice that lives longer, in a struct or a sync.Pool"
 	case n.Op == ir.MakeMap, n.Op == ir.MapLit:
@@ -40,7 +40,7 @@ func adviceByKind(s *subject) string {
 	case n.Op == ir.Closure && n.Func.Kind == ir.RangeBody:
 		return iteratorAdvice
 	case n.Op == ir.Closure && cause == rule.Goroutine:
-		return "start fewer goroutines, and send them the work on a channel"
+		return workerAdvice
 	case n.Op == ir.Closure, n.Op == ir.MethodValue:
 		return "create the function value once and keep it, or let it capture nothing and pass what it needs as arguments"
 	case n.Op == ir.ToInterface:
@@ -86,7 +86,7 @@ func (f *fixer) operationAdvice(n *ir.Node) string {
 	case ir.Append:
 		return "make the slice with its final capacity, which needs no heap if that is a constant"
 	case ir.Local: // a slice that leaves its stack buffer
-		return "let the caller pass in a slice to append to"
+		return appendAdvice
 	case ir.AssignOp:
 		return fmt.Sprintf("build %s in a strings.Builder, grown once to its final size", explain.Expression(f.a, n.X))
 	case ir.Concat:
@@ -100,9 +100,9 @@ func (f *fixer) operationAdvice(n *ir.Node) string {
 	case ir.MakeChan:
 		return "make the channel once and reuse it"
 	case ir.Go:
-		return "start fewer goroutines, and send them the work on a channel"
+		return workerAdvice
 	case ir.Defer:
-		return "move the loop's body into a function, so that its defer runs on each iteration"
+		return deferAdvice
 	}
 	return ""
 }

@@ -86,7 +86,7 @@ func (d *describer) isProbed(site cost.Site) bool {
 	return site.Func.Top().Origin != nil && !d.compiled[site.Func.Top()]
 }
 
-// place returns where the compiler reports a site, or NoPos in another package.
+// place returns where a site is shown, or NoPos in another package.
 func (d *describer) place(site cost.Site) token.Pos { return d.Program.Written(site.At).Token() }
 
 func (d *describer) keyOf(site cost.Site) siteKey {

@@ -2,7 +2,6 @@ package rank
 
 import (
 	"fmt"
-	"maps"
 	"path"
 	"path/filepath"
 	"slices"
@@ -31,11 +30,12 @@ type source struct {
 	roots   []inspect.Package
 	local   map[file]string   // the absolute names of the roots' files
 	folders map[string]string // import paths, by the profile's folder
+	located map[string]bool   // the values of folders
 	changed map[file]string   // how each differs from what was profiled
 }
 
 func newSource(roots []inspect.Package, samples []heapprofile.Sample) *source {
-	s := &source{roots: roots, local: map[file]string{}, folders: map[string]string{}, changed: map[file]string{}}
+	s := &source{roots: roots, local: map[file]string{}, folders: map[string]string{}, located: map[string]bool{}, changed: map[file]string{}}
 	for _, root := range roots {
 		for _, name := range root.Files {
 			s.local[fileOf(root.Path, name)] = name
@@ -53,6 +53,9 @@ func newSource(roots []inspect.Package, samples []heapprofile.Sample) *source {
 				s.check(pkg, frame)
 			}
 		}
+	}
+	for _, pkg := range s.folders {
+		s.located[pkg] = true
 	}
 	return s
 }
@@ -79,7 +82,7 @@ func (s *source) line(pkg, name string, number int) line {
 // ownerOfClosure is for a folder from which only closures were sampled, such as
 // an iterator's. It returns "" if that is no root's.
 func (s *source) ownerOfClosure(frame heapprofile.Frame) (pkg string) {
-	if named := s.packageOf(frame); !slices.Contains(slices.Collect(maps.Values(s.folders)), named) {
+	if named := s.packageOf(frame); !s.located[named] {
 		return named
 	}
 	best := 0
