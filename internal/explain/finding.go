@@ -51,7 +51,8 @@ func Findings(a *engine.Analysis, wanted func(escape.Site) bool) []Finding {
 	for _, template := range templates {
 		f.reportTemplate(template)
 	}
-	slices.SortFunc(f.findings, func(x, y Finding) int { return cmp.Or(cmp.Compare(x.Pos, y.Pos), cmp.Compare(x.Message, y.Message)) })
+	// Of findings that say the same, the first is kept.
+	slices.SortStableFunc(f.findings, func(x, y Finding) int { return cmp.Or(cmp.Compare(x.Pos, y.Pos), cmp.Compare(x.Message, y.Message)) })
 	return slices.CompactFunc(f.findings, func(x, y Finding) bool { return x.Pos == y.Pos && x.Message == y.Message })
 }
 
@@ -73,6 +74,10 @@ type siteKey struct {
 }
 
 func keyOf(site escape.Site) siteKey { return siteKey{site.Pos().At, site.Node.Op} }
+
+func (k siteKey) compare(other siteKey) int {
+	return cmp.Or(cmp.Compare(k.at, other.at), cmp.Compare(k.op, other.op))
+}
 
 // escaping returns the sites to report in some top-level functions.
 func (f *finder) escaping(tops ...*ir.Func) (sites []escape.Site) {

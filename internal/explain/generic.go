@@ -2,6 +2,8 @@ package explain
 
 import (
 	"go/token"
+	"maps"
+	"slices"
 
 	"example.com/govet-escape/internal/escape"
 	"example.com/govet-escape/internal/ir"
@@ -49,7 +51,9 @@ func (f *finder) isAlways(instance *ir.Func, site escape.Site) bool {
 
 func (f *finder) reportTemplate(template *ir.Func) {
 	d, _ := f.Lowered.Declaration(template)
-	for _, site := range f.alwaysEscaping(template) {
+	always := f.alwaysEscaping(template)
+	for _, key := range slices.SortedFunc(maps.Keys(always), siteKey.compare) {
+		site := always[key]
 		pos, subject := site.Pos().Token(), Describe(f.Analysis, site.Site)
 		switch {
 		case !IsVariable(site.Site):
